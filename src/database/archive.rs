@@ -13,6 +13,8 @@ use crate::table::stream::{Stream, has_aged};
 use crate::table::{Definition, Store, Table};
 
 const SYSTEM_BACKUP_MS: i64 = 35 * DAY_MS as i64;
+/// A test suite may make and delete a table for each test, on a clock that never reaches the next day.
+const CLOSED_STREAMS_MAX: usize = 1_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Archive {
@@ -47,7 +49,9 @@ fn is_gone(stream: &Stream, now: Time) -> bool {
 impl Archive {
     fn keep_stream(&mut self, stream: Option<Stream>) {
         if let Some(stream) = stream {
-            Rc::make_mut(&mut self.streams).push(Rc::new(stream));
+            let streams = Rc::make_mut(&mut self.streams);
+            streams.push(Rc::new(stream));
+            streams.drain(..streams.len().saturating_sub(CLOSED_STREAMS_MAX));
         }
     }
 

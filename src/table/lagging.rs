@@ -10,6 +10,9 @@
 //! ```
 //!
 //! Each write has its own delay, so writes to different items overtake one another. Writes to one item never do.
+//!
+//! Writes that wait for `settle()` can pile up without limit, so a read of a range must not step over each. For those
+//! we also keep the partitions as they were, which share their nodes with the store.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, ControlFlow};
@@ -17,7 +20,7 @@ use std::rc::Rc;
 
 use im::OrdMap;
 
-use super::{KeyRange, Store};
+use super::{KeyRange, Partition, Store};
 use crate::capacity::timeline::Backlog;
 use crate::value::{Item, Key};
 
@@ -54,6 +57,8 @@ pub struct Lagging {
     /// By arrival, and then in the order written.
     queue: BTreeMap<(u64, u64), Arrival>,
     written: u64,
+    /// The store when it last settled, if its writes never arrive by themselves.
+    settled: Option<Rc<Store>>,
 }
 
 impl Store {
@@ -65,11 +70,19 @@ impl Store {
     /// Hides one write until `until_ms`, which is no earlier than `lags_until`.
     pub fn hold_back(&mut self, table_key: &Key, versions: Vec<Version>, now_ms: u64, until_ms: u64) {
         let lagging = Rc::make_mut(self.lagging.get_or_insert_default());
-        for Version { key, old, .. } in &versions {
-            lagging.shown.entry(key.clone()).or_insert_with(|| Shown { item: old.clone(), until_ms }).until_ms =
-                until_ms;
+        for Version { key, old, new } in &versions {
+            let shown = lagging.shown.entry(key.clone()).or_insert_with(|| Shown { item: old.clone(), until_ms });
+            shown.until_ms = until_ms;
+            if until_ms == NEVER && shown.item == *new {
+                lagging.shown.remove(key);
+            }
         }
-        if until_ms != NEVER {
+        if until_ms == NEVER {
+            let partitions = &self.partitions;
+            lagging
+                .settled
+                .get_or_insert_with(|| Rc::new(Self { partitions: partitions.clone(), meter: None, lagging: None }));
+        } else {
             lagging.items.insert(table_key.clone(), Shown { item: None, until_ms });
             lagging.written += 1;
             let versions = versions.into_iter().map(|version| (version.key, version.new)).collect();
@@ -131,10 +144,25 @@ impl Store {
         let mut older =
             lagging.shown.range::<_, Key>((Bound::Included(start), end.map_or(Bound::Unbounded, Bound::Excluded)));
         let mut older = std::iter::from_fn(|| if is_forward { older.next() } else { older.next_back() }).peekable();
+        if let Some(settled) = &lagging.settled {
+            let (range, mut last) = (KeyRange { start: start.clone(), end: end.cloned() }, None);
+            let mut walk = |partition: &'a Partition| {
+                partition.walk(&range, is_forward, |key, item| {
+                    last = Some(key);
+                    visit(key, item)
+                })
+            };
+            let mut partitions = settled.partitions[settled.covering(&range)].iter();
+            let flow =
+                if is_forward { partitions.try_for_each(&mut walk) } else { partitions.rev().try_for_each(walk) };
+            let stop = last.filter(|_| flow.is_break());
+            *is_stale |= older.next().is_some_and(|(key, _)| is_reached(key, stop, is_forward));
+            return flow;
+        }
         // Visits the older versions up to `current`, and then `current` unless one of them stood in for it.
         let mut step = |current: Option<(&'a Key, &'a Item)>| {
-            let is_reached = |key: &Key| current.is_none_or(|(at, _)| if is_forward { key <= at } else { key >= at });
-            while let Some((key, shown)) = older.next_if(|(key, _)| is_reached(key)) {
+            let stop = current.map(|(key, _)| key);
+            while let Some((key, shown)) = older.next_if(|(key, _)| is_reached(key, stop, is_forward)) {
                 let replaced = current.filter(|(at, _)| *at == key).map(|(_, item)| item);
                 *is_stale |= shown.item.as_ref() != replaced;
                 if let Some(item) = &shown.item {
@@ -149,4 +177,9 @@ impl Store {
         partition.walk(range, is_forward, |key, item| step(Some((key, item))))?;
         step(None)
     }
+}
+
+/// Whether a walk that goes as far as `stop`, or to the end, meets `key`.
+fn is_reached(key: &Key, stop: Option<&Key>, is_forward: bool) -> bool {
+    stop.is_none_or(|stop| if is_forward { key <= stop } else { key >= stop })
 }

@@ -1,5 +1,7 @@
 //! Strict mode's rules, and transactions that overlap.
 
+use std::collections::BTreeMap;
+
 use dynaglass::{Mode, Reply};
 use serde_json::{Value, json};
 
@@ -56,6 +58,44 @@ fn strict_reads_are_as_of_the_last_settle() {
     client.engine.set_mode(Mode::Realistic, NOW);
     client.engine.restore(&unsettled, NOW);
     assert!((0..20).all(|_| eventual.clone().map(|input| tags(&mut client, input)) == ["cxy"; 3]));
+}
+
+#[test]
+fn strict_queries_match_a_copy_made_on_settling_while_partitions_split() {
+    let (mut client, mut random) = (rig("pk:S,sk:N", &[], None), fastrand::Rng::with_seed(1));
+    client.engine.set_mode(Mode::Strict, NOW);
+    client.model(json!({"partitionBytes": 1024}));
+    let (mut current, mut settled) = (BTreeMap::new(), BTreeMap::new());
+    for _ in 0..600 {
+        let sk = random.u32(..60);
+        match random.u8(..40) {
+            0 => {
+                client.engine.settle(NOW);
+                settled = current.clone();
+            }
+            1..10 => {
+                client.on("DeleteItem", json!({"Key": key(sk)})).unwrap();
+                current.remove(&sk);
+            }
+            _ => {
+                let item = item(sk, &["a", "b"][random.usize(..2)].repeat(100));
+                client.on("PutItem", json!({"Item": item})).unwrap();
+                current.insert(sk, item);
+            }
+        }
+        let (from, is_forward) = (random.u32(..60), random.bool());
+        let query = json!({
+            "TableName": TABLE, "Limit": 7, "ScanIndexForward": is_forward,
+            "KeyConditionExpression": "pk = :pk AND sk >= :sk",
+            "ExpressionAttributeValues": {":pk": {"S": "a"}, ":sk": {"N": from.to_string()}},
+        });
+        let mut expected: Vec<_> = settled.range(from..).map(|(_, item)| item.clone()).collect();
+        if !is_forward {
+            expected.reverse();
+        }
+        assert_eq!(client.all_pages("Query", query), expected);
+    }
+    assert!(list(&client.inspect(None)["partitions"]).len() > 4);
 }
 
 #[test]

@@ -176,3 +176,17 @@ test.each([
   expect(await listed()).toEqual([successor]);
   await refused(stream(), "", "ResourceNotFoundException");
 });
+
+test("a table that is made again and again has a new stream each time, and the last 1,000 closed ones stay", async () => {
+  const { db, send, describe } = await open(streamed());
+  const arns = [];
+  for (let i = 0; i < 1001; i++) {
+    arns.push((await describe()).LatestStreamArn);
+    await send("DeleteTable");
+    await db.request("CreateTable", table(streamed()));
+  }
+  expect(new Set(arns).size).toBe(1001);
+  await refused(db.request("DescribeStream", { StreamArn: arns[0] }), "", "ResourceNotFoundException");
+  expect((await db.request("DescribeStream", { StreamArn: arns[1] })).StreamDescription.StreamStatus).toBe("DISABLED");
+  expect((await describe()).LatestStreamArn > arns[1000]).toBe(true);
+});

@@ -9,7 +9,7 @@ use crate::api::arn::{self, ACCOUNT, REGION};
 use crate::database::Database;
 use crate::error::{ResourceError, Result, TableError};
 use crate::json::Json;
-use crate::table::settings::{Labels, StreamSettings, View};
+use crate::table::settings::{DAY_MS, Labels, StreamSettings, View};
 
 const GLOBAL_TABLE_MEMBERS: [&str; 6] = [
     "ReplicaUpdates",
@@ -57,19 +57,17 @@ pub fn stream_view(specification: Json, needless_view: TableError) -> Result<Opt
     }
 }
 
-/// A stream is labelled with its time, or the next millisecond that no earlier stream of the table has.
+/// A stream is labelled with its time, or with the millisecond after the table's last stream if that is later.
 pub fn new_stream(database: &Database, table: &str, view: View) -> StreamSettings {
-    let mut wall = database.now().wall.clamp(0, LABEL_WALL_MAX) as u64;
-    let taken: std::collections::BTreeSet<_> =
-        database.state.streams_of(table).map(|stream| stream.arn.clone()).collect();
-    loop {
-        let label = humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(wall)).to_string();
-        let arn = arn::part(table, "stream", label.trim_end_matches('Z'));
-        if !taken.contains(&arn) {
-            return StreamSettings { arn, view, is_enabled: true, labels: Labels::default() };
-        }
-        wall += 1;
-    }
+    let at = |wall: i64| UNIX_EPOCH + Duration::from_millis(wall as u64);
+    let now = at(database.now().wall.clamp(0, LABEL_WALL_MAX));
+    let last = database.state.streams_of(table).last();
+    let last = last.and_then(|stream| humantime::parse_rfc3339_weak(stream.arn.rsplit('/').next()?).ok());
+    let time =
+        last.map_or(now, |last| now.max(last.min(at(LABEL_WALL_MAX + DAY_MS as i64)) + Duration::from_millis(1)));
+    let label = humantime::format_rfc3339_millis(time).to_string();
+    let arn = arn::part(table, "stream", label.trim_end_matches('Z'));
+    StreamSettings { arn, view, is_enabled: true, labels: Labels::default() }
 }
 
 /// A fresh number for something that belongs to a table. The name and the time keep it fresh if the seed repeats.

@@ -101,11 +101,12 @@ fn list_streams(database: &mut Database, request: Json, response: &mut Object) -
     let table = request.get("TableName").str();
     let after = request.get("ExclusiveStartStreamArn").str().map(parse_arn).transpose()?.unwrap_or_default();
     let streams = database.state.streams().filter(|stream| table.is_none_or(|table| &*stream.table == table));
-    let arns: std::collections::BTreeSet<_> = streams.map(|stream| stream.arn.clone()).collect();
+    let mut arns: Vec<&str> = streams.map(|stream| &*stream.arn).collect();
+    crate::sort::sort(&mut arns);
     if let Some(table) = table.filter(|_| arns.is_empty()) {
         find(database, table)?;
     }
-    let (arns, last) = page(&mut arns.iter().map(Rc::as_ref).filter(|arn| *arn > &*after), request.get("Limit"));
+    let (arns, last) = page(&mut arns.into_iter().filter(|arn| *arn > &*after), request.get("Limit"));
     response.optional("LastEvaluatedStreamArn", last);
     let mut list = response.list("Streams");
     for arn in arns {
