@@ -100,9 +100,12 @@ fn check_get_members(request: Json) -> Result<()> {
     let names =
         check_table_names(request.get("RequestItems"), |tables| String::from_utf8_lossy(&tables.to_json()).into());
     match (names, Shape::Struct(&[RETURN_CAPACITY]).check(request)) {
-        (Err(Error::Constraints(names)), Err(Error::Constraints(others))) => {
-            Err(Error::Constraints([names, others].concat()))
-        }
+        (Err(names), Err(others)) => Err(match (&*names, &*others) {
+            (Error::Constraints(names), Error::Constraints(more)) => {
+                Error::Constraints([&names[..], more].concat()).into()
+            }
+            _ => others,
+        }),
         (names, others) => others.and(names),
     }
 }
@@ -110,7 +113,7 @@ fn check_get_members(request: Json) -> Result<()> {
 /// The checks that span tables, and the lengths, which BatchGetItem words as the newer validation layer does.
 fn check_gets(tables: Json) -> Result<()> {
     if tables.count() == 0 {
-        return Err(Constraint::MinLength(1).at("RequestItems"));
+        return Err(Constraint::MinLength(1).at("RequestItems").into());
     }
     let mut count = 0;
     for (label, gets) in tables.members() {
@@ -122,7 +125,7 @@ fn check_gets(tables: Json) -> Result<()> {
             }
             _ => Constraint::MaxLength(GETS_MAX),
         };
-        return Err(broken.at(format!("RequestItems.{label}.member.Keys")));
+        return Err(broken.at(format!("RequestItems.{label}.member.Keys")).into());
     }
     let [legacy, expressions] = ["AttributesToGet", "ProjectionExpression"];
     if [legacy, expressions].iter().all(|name| tables.members().any(|(_, gets)| gets.get(name).is_present())) {
@@ -133,12 +136,12 @@ fn check_gets(tables: Json) -> Result<()> {
 
 /// A bad ARN has an error of its own.
 fn check_table_names(tables: Json, spell: fn(Json) -> String) -> Result<()> {
-    if tables.members().all(|(label, _)| !matches!(table_named(label), Err(Error::Constraints(_)))) {
+    if tables.members().all(|(label, _)| !matches!(table_named(label).err().as_deref(), Some(Error::Constraints(_)))) {
         return Ok(());
     }
     let value = Some(spell(tables).chars().take(ECHO_BYTES_MAX).collect());
     let constraint = Constraint::MapKeys(NAME.constraints());
-    Err(Error::Constraints(vec![Violation { value, path: "requestItems".into(), constraint }]))
+    Err(Error::Constraints(vec![Violation { value, path: "requestItems".into(), constraint }]).into())
 }
 
 impl<'a> Gets<'a> {

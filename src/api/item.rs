@@ -179,7 +179,7 @@ fn write_item(database: &mut Database, request: Json, verb: Verb, response: &mut
         }
         WriteRequest::parse(request, verb, wording)
     };
-    let parsed = parse(Wording::Current).map_err(|error| match error {
+    let parsed = parse(Wording::Current).map_err(|error| match *error {
         _ if is_too_deep_for_newer(request) => parse(Wording::Older).err().unwrap_or(error),
         Error::Constraints(_) if verb == Verb::Update => every_name_fault(request),
         _ => error.enveloped(),

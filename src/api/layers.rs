@@ -3,6 +3,8 @@
 //! The newer one reads a request first. What it cannot read, because a required member is missing or the JSON is very
 //! deep, goes to the older one. Only refusals come here.
 
+use std::rc::Rc;
+
 use crate::error::{Constraint, Error, Invalid};
 use crate::json::Json;
 
@@ -19,8 +21,8 @@ fn fits(json: Json, levels: usize) -> bool {
 
 /// Takes what a shape found, in the older layer's words. The newer has words of its own for two enums, and names no
 /// member in them.
-pub fn reword(operation: &str, request: Json, error: Error) -> Error {
-    let ("PutItem" | "UpdateItem" | "DeleteItem" | "Query", Error::Constraints(found)) = (operation, &error) else {
+pub fn reword(operation: &str, request: Json, error: Rc<Error>) -> Rc<Error> {
+    let ("PutItem" | "UpdateItem" | "DeleteItem" | "Query", Error::Constraints(found)) = (operation, &*error) else {
         return error;
     };
     if found.iter().any(|violation| violation.constraint == Constraint::Required) || is_too_deep_for_newer(request) {
@@ -32,6 +34,6 @@ pub fn reword(operation: &str, request: Json, error: Error) -> Error {
         _ if found.iter().any(|violation| violation.path == "conditionalOperator") => &["ALL", "OR"],
         _ => return error,
     };
-    let error = Error::from(Invalid::Unnamed(Constraint::OneOf(values)));
+    let error = Rc::<Error>::from(Invalid::Unnamed(Constraint::OneOf(values)));
     if operation == "Query" { error } else { error.enveloped() }
 }

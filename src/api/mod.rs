@@ -62,7 +62,7 @@ pub fn answer(database: &mut Database, operation: &str, body: &[u8], out: &mut V
     if let Some(error) = &error {
         refuse(error, out);
     }
-    database.probe.end(error.as_ref())
+    database.probe.end(error.as_deref())
 }
 
 pub fn refuse(error: &Error, out: &mut Vec<u8>) -> u16 {
@@ -84,14 +84,14 @@ impl Operation {
     fn perform(&self, database: &mut Database, body: &[u8], out: &mut Vec<u8>) -> Result<()> {
         out.clear();
         if body.len() > BODY_BYTES_MAX {
-            return Err(Error::BodyTooLarge { max: BODY_BYTES_MAX });
+            return Err(Error::BodyTooLarge { max: BODY_BYTES_MAX }.into());
         }
         let document = Document::parse(body).map_err(|error| match error {
             ReadError::Malformed => Error::Malformed,
             ReadError::TooDeep => ValueError::TooDeep.into(),
         })?;
         if !document.root().is_present() {
-            return Err(Error::Malformed);
+            return Err(Error::Malformed.into());
         }
         self.shape.check(document.root()).map_err(|error| layers::reword(self.name, document.root(), error))?;
         database.probe_request(document.root())?;

@@ -1,5 +1,7 @@
 //! Reads the parameters that the operations on items share: table names, items and expressions, in either style.
 
+use std::rc::Rc;
+
 use super::arn;
 use super::shape::NAME_PATTERN;
 use crate::error::{Constraint, Error, ExpressionKind, Invalid, Result, Violation, Wording};
@@ -16,14 +18,14 @@ pub fn table_name<'a>(request: Json<'a>) -> Result<&'a str> {
 /// The operations on items count characters, and report the first fault.
 pub fn table_named(text: &str) -> Result<&str> {
     let name = name_in(text)?;
-    name_faults(name, name.chars().count()).next().map_or(Ok(name), |fault| Err(Error::Constraints(vec![fault])))
+    name_faults(name, name.chars().count()).next().map_or(Ok(name), |fault| Err(Error::Constraints(vec![fault]).into()))
 }
 
 /// UpdateItem alone reports a name's pattern and then its length.
-pub fn every_name_fault(request: Json) -> Error {
+pub fn every_name_fault(request: Json) -> Rc<Error> {
     let text = request.get("TableName").str().unwrap_or_default();
     let name = name_in(text).unwrap_or(text);
-    Error::Constraints(name_faults(name, name.chars().count()).rev().collect())
+    Error::Constraints(name_faults(name, name.chars().count()).rev().collect()).into()
 }
 
 pub fn name_in(text: &str) -> Result<&str> {
@@ -43,7 +45,7 @@ pub fn name_faults(name: &str, length: usize) -> impl DoubleEndedIterator<Item =
 }
 
 pub fn item(json: Json, wording: Wording) -> Result<Item> {
-    Item::from_json(json).map_err(|error| Error::Value(error, wording))
+    Item::from_json(json).map_err(|error| Error::Value(error, wording).into())
 }
 
 /// Which expressions an operation takes, and the legacy parameters that they replaced.

@@ -81,7 +81,7 @@ const SCAN: Grammar = Grammar {
 fn query(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {
     // Query alone words this as the newer validation layer does.
     if request.get("Limit").int().is_some_and(|limit| limit < 1) {
-        return Err(Constraint::MinValue(1).at("Limit"));
+        return Err(Constraint::MinValue(1).at("Limit").into());
     }
     let paged = Paged::parse(request, &QUERY)?;
     let key_condition = paged.parsed.key_condition.as_ref().ok_or(Invalid::NoKeyCondition)?;

@@ -93,7 +93,7 @@ impl Shape {
     pub fn check(&self, json: Json) -> Result<()> {
         let mut found = Vec::new();
         self.visit(json, &Trail::Root, &mut found)?;
-        if found.is_empty() { Ok(()) } else { Err(Error::Constraints(found)) }
+        if found.is_empty() { Ok(()) } else { Err(Error::Constraints(found).into()) }
     }
 
     fn visit(&self, json: Json, trail: &Trail, found: &mut Vec<Violation>) -> Result<()> {
@@ -153,7 +153,7 @@ impl Shape {
         match json.kind() {
             JsonKind::Absent => Ok(()),
             found if found == expected => Ok(()),
-            found => Err(Error::WrongJsonType { found, expected, target }),
+            found => Err(Error::WrongJsonType { found, expected, target }.into()),
         }
     }
 
@@ -239,7 +239,7 @@ impl Trail<'_> {
 
 /// A member's name as the older validation layer spells it.
 pub fn member_path(name: &str) -> String {
-    name[..1].to_lowercase() + &name[1..]
+    name[..1].to_ascii_lowercase() + &name[1..]
 }
 
 fn report(json: Json, trail: &Trail, constraint: Constraint, found: &mut Vec<Violation>) {

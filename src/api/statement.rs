@@ -11,7 +11,7 @@ use super::transaction::{ACTIONS_MAX, as_reason, check_payload, fingerprint, tok
 use crate::database::{Bill, Database, Write, check_distinct};
 use crate::error::{Error, Invalid, Result, StatementError, Wording};
 use crate::json::{Json, Object};
-use crate::partiql::{Columns, Outcome, Paging, Statement};
+use crate::partiql::{Columns, Outcome, Paging, Statement, Statements};
 use crate::value::{Item, Key, OwnedValue};
 
 const BATCH_MAX: usize = 25;
@@ -60,12 +60,12 @@ pub const OPERATIONS: &[Operation] = &[
 
 fn parameters(request: Json) -> Result<Vec<OwnedValue>> {
     let values: Result<_, _> = request.get("Parameters").elements().map(OwnedValue::from_json).collect();
-    values.map_err(|error| Error::Value(error, Wording::Older))
+    values.map_err(|error| Error::Value(error, Wording::Older).into())
 }
 
 /// The request's statement, with its table by name even if it was given by ARN.
-fn parse(request: Json, parameters: &[OwnedValue]) -> Result<Statement> {
-    let mut statement = Statement::parse(request.get("Statement").str().unwrap_or_default(), parameters)?;
+fn parse<'a>(texts: &mut Statements<'a>, request: Json<'a>, parameters: &[OwnedValue]) -> Result<Statement> {
+    let mut statement = texts.parse(request.get("Statement").str().unwrap_or_default(), parameters)?;
     let name = table_named(&statement.table)?;
     if name.len() < statement.table.len() {
         statement.table = name.into();
@@ -74,8 +74,8 @@ fn parse(request: Json, parameters: &[OwnedValue]) -> Result<Statement> {
 }
 
 /// As [`parse`], anywhere but in a transaction.
-fn parse_alone(request: Json) -> Result<Statement> {
-    let statement = parse(request, &parameters(request)?)?;
+fn parse_alone<'a>(texts: &mut Statements<'a>, request: Json<'a>) -> Result<Statement> {
+    let statement = parse(texts, request, &parameters(request)?)?;
     if statement.is_exists() { Err(StatementError::ExistsMisplaced.into()) } else { Ok(statement) }
 }
 
@@ -91,7 +91,7 @@ fn bind_get(database: &Database, statement: Statement, operation: &'static str) 
 }
 
 fn execute_statement(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {
-    let statement = parse_alone(request)?;
+    let statement = parse_alone(&mut Statements::default(), request)?;
     let token = request.get("NextToken").str();
     let mut bill = Bill::new();
     if statement.is_select() {
@@ -119,7 +119,9 @@ type Answer = Result<(Rc<str>, Result<Option<Item>>)>;
 
 /// A statement's own faults are its answer, and the others run all the same.
 fn execute_batch(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {
-    let members: Vec<_> = request.get("Statements").elements().map(|member| (member, parse_alone(member))).collect();
+    let mut texts = Statements::default();
+    let members: Vec<_> =
+        request.get("Statements").elements().map(|member| (member, parse_alone(&mut texts, member))).collect();
     for (_, statement) in &members {
         // JSON of the wrong type is a fault of the whole request.
         statement.as_ref().err().filter(|error| !error.is_validation()).map_or(Ok(()), |error| Err(error.clone()))?;
@@ -192,9 +194,10 @@ fn batch_writes(
 fn execute_transaction(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {
     let members = request.get("TransactStatements");
     let values = members.elements().map(parameters).collect::<Result<Vec<_>>>()?;
-    let mut statements = Vec::with_capacity(values.len());
+    let (mut texts, mut statements) = (Statements::default(), Vec::with_capacity(values.len()));
     for (at, (member, values)) in members.elements().zip(&values).enumerate() {
-        statements.push(parse(member, values).and_then(check_transactable).map_err(|error| in_transaction(at, error))?);
+        let statement = parse(&mut texts, member, values).and_then(check_transactable);
+        statements.push(statement.map_err(|error| in_transaction(at, error))?);
     }
 
     let mut bill = Bill::new();
@@ -242,7 +245,9 @@ fn transact_writes(database: &mut Database, request: Json, statements: Vec<State
         writes.push(bound.map(|(write, _)| write));
     }
     let mut result = database.transact_write(&writes, token(request, members), bill);
-    if let Err(Error::TransactionCanceled(reasons)) = &mut result {
+    if let Err(error) = &mut result
+        && let Some(Error::TransactionCanceled(reasons)) = Rc::get_mut(error)
+    {
         for (reason, outcome) in reasons.iter_mut().zip(outcomes) {
             *reason = reason.take().map(|error| outcome.unwrap_or_default().error(error));
         }
@@ -257,6 +262,6 @@ fn are_reads<'a>(mut statements: impl Iterator<Item = &'a Statement>, mixed: Sta
 }
 
 /// Says which statement a fault of PartiQL's is in.
-fn in_transaction(at: usize, error: Error) -> Error {
-    if let Error::Statement(_) = error { StatementError::InTransaction(at, Box::new(error)).into() } else { error }
+fn in_transaction(at: usize, error: Rc<Error>) -> Rc<Error> {
+    if let Error::Statement(_) = *error { StatementError::InTransaction(at, error).into() } else { error }
 }

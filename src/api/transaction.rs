@@ -1,5 +1,7 @@
 //! TransactWriteItems and TransactGetItems.
 
+use std::rc::Rc;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Operation;
@@ -84,8 +86,8 @@ fn action((at, action): (usize, Json)) -> Result<WriteRequest> {
 }
 
 /// Says which action holds a member that breaks a constraint.
-fn in_action(at: usize, name: &str, mut error: Error) -> Error {
-    if let Error::Constraints(violations) = &mut error {
+fn in_action(at: usize, name: &str, mut error: Rc<Error>) -> Rc<Error> {
+    if let Some(Error::Constraints(violations)) = Rc::get_mut(&mut error) {
         let action = format!("transactItems.{}.member.{}.", at + 1, member_path(name));
         violations.iter_mut().for_each(|violation| violation.path.insert_str(0, &action));
     }
@@ -103,7 +105,7 @@ fn transact_get(database: &mut Database, request: Json, response: &mut Object) -
     let gets = parsed.iter().map(|(table, projection, key)| {
         let definition = &database.table(table)?.definition;
         check_read_paths(definition, projection.as_ref(), None)?;
-        as_reason(definition.key.key(key).map(|key| (definition.name.clone(), key)).map_err(Error::from))
+        as_reason(definition.key.key(key).map(|key| (definition.name.clone(), key)).map_err(Rc::from))
     });
     let gets = gets.collect::<Result<Vec<_>>>()?;
 
@@ -124,11 +126,11 @@ fn transact_get(database: &mut Database, request: Json, response: &mut Object) -
 /// refuse it outright.
 pub(super) fn as_reason<T>(result: Result<T>) -> Result<Result<T>> {
     use Invalid::*;
-    match result {
-        Ok(_)
-        | Err(Error::Invalid(KeyMismatch | KeyMissing(_) | KeyType { .. } | IndexKeyType { .. }))
-        | Err(Error::Invalid(PartitionKeyTooLarge | SortKeyTooLarge | IndexKeyTooLarge { .. })) => Ok(result),
-        Err(error) => Err(error),
+    match result.as_ref().err().map(|error| &**error) {
+        None
+        | Some(Error::Invalid(KeyMismatch | KeyMissing(_) | KeyType { .. } | IndexKeyType { .. }))
+        | Some(Error::Invalid(PartitionKeyTooLarge | SortKeyTooLarge | IndexKeyTooLarge { .. })) => Ok(result),
+        Some(_) => result.map(Ok),
     }
 }
 

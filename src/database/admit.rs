@@ -3,6 +3,8 @@
 //! A table must have the tokens now. A global index may owe some seconds of them, which is its backlog; past that, it
 //! refuses the write to its table.
 
+use std::rc::Rc;
+
 use super::{Charge, Database, Mode};
 use crate::capacity::{Access, Demand, Limit, Model};
 use crate::error::{Error, Result, Throttle};
@@ -18,7 +20,7 @@ impl Database {
         let refusal = if is_enforced { self.first_refusal(charges) } else { None };
         self.watch_charges(charges, refusal);
         if let Some((at, limit)) = refusal {
-            return Err(self.refuse(charges, at, limit));
+            return Err(self.refuse(charges, at, limit).into());
         }
         if !is_enforced && !self.model.metering {
             return Ok(());
@@ -77,10 +79,12 @@ impl Database {
     }
 
     /// Why an item of a batch was not served, when no limit refused it.
-    pub(super) fn hand_back(&mut self, table: &str, access: Access) -> Error {
+    pub(super) fn hand_back(&mut self, table: &str, access: Access) -> Rc<Error> {
         self.note(|watch| watch.is_refused = true);
-        self.table(table)
-            .map_or_else(|error| error, |table| Error::Throttled(throttle(table, None, access, Limit::Partition)))
+        self.table(table).map_or_else(
+            |error| error,
+            |table| Error::Throttled(throttle(table, None, access, Limit::Partition)).into(),
+        )
     }
 }
 

@@ -25,7 +25,7 @@ impl Database {
     pub(super) fn check_unlocked(&self, table: &str, key: &Key) -> Result<()> {
         let mut held = self.locks.held.iter().rev().take_while(|(until_ms, ..)| *until_ms > self.now().elapsed);
         if held.any(|(_, name, locked)| locked == key && **name == *table) {
-            Err(Error::TransactionConflict)
+            Err(Error::TransactionConflict.into())
         } else {
             Ok(())
         }
@@ -50,10 +50,10 @@ impl Database {
 
 /// A throttle cancels a transaction of `actions` items. In live captures, one of a single item that an index held back
 /// got the plain exception instead.
-pub fn cancelled(error: Error, actions: usize) -> Error {
-    match &error {
+pub fn cancelled(error: Rc<Error>, actions: usize) -> Rc<Error> {
+    match &*error {
         Error::Throttled(Throttle { item, index, .. }) if actions > 1 || index.is_none() => {
-            Error::TransactionCanceled((0..actions).map(|at| (at == *item).then(|| error.clone())).collect())
+            Error::TransactionCanceled((0..actions).map(|at| (at == *item).then(|| error.clone())).collect()).into()
         }
         _ => error,
     }

@@ -33,7 +33,7 @@ impl Database {
             is_in(unanswered) || charge.access == Access::Write && !is_in(prepared)
         };
         let mut barred = charges.iter().filter(is_barred);
-        barred.any(|charge| self.partition_charged(charge).is_some()).then_some(Err(Error::Internal))
+        barred.any(|charge| self.partition_charged(charge).is_some()).then_some(Err(Error::Internal.into()))
     }
 
     /// The position of the table's partition that does the work; `None` if a global index does it.

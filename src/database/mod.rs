@@ -96,7 +96,7 @@ impl Database {
     pub fn table(&self, name: &str) -> Result<&Table> {
         let table =
             self.state.tables.get(name).filter(|table| table.definition.settings.phase.status != Status::Creating);
-        table.map(|table| &**table).ok_or_else(|| Error::TableNotFound { table: name.into() })
+        table.map(|table| &**table).ok_or_else(|| Error::TableNotFound { table: name.into() }.into())
     }
 
     /// Catches up with the host's clock, and runs the work that has fallen due. Every call starts here.

@@ -34,10 +34,10 @@ impl Database {
             && let Some(known) = self.state.tokens.fingerprint(token, self.now().elapsed)
         {
             if known != *fingerprint {
-                return Err(Error::TokenReused);
+                return Err(Error::TokenReused.into());
             }
             if self.is_in_progress(token) {
-                return Err(Error::TransactionInProgress);
+                return Err(Error::TransactionInProgress.into());
             }
             self.get_together(places().map(|(table, key)| (table.clone(), key.clone())).collect(), bill)?;
             return Ok(Transacted::Repeated);
@@ -98,7 +98,7 @@ pub fn check_distinct<Name: Ord, K: Ord>(places: impl Iterator<Item = (Name, K)>
 fn all_or_cancel<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let results: Vec<_> = results.collect();
     if results.iter().any(Result::is_err) {
-        return Err(Error::TransactionCanceled(results.into_iter().map(Result::err).collect()));
+        return Err(Error::TransactionCanceled(results.into_iter().map(Result::err).collect()).into());
     }
     results.into_iter().collect()
 }

@@ -94,7 +94,7 @@ impl Write {
 
         let new = new?;
         if table.overfills_collection(&self.key, old, new.as_ref(), model.item_collection_bytes as u64) {
-            return Err(Error::CollectionTooLarge);
+            return Err(Error::CollectionTooLarge.into());
         }
         for (at, index) in table.definition.indexes.iter().enumerate() {
             let Some(update) = index.update(&table.definition.key, &self.key, old, new.as_ref(), 0) else { continue };
@@ -111,7 +111,7 @@ impl Write {
 
     fn result(&self, table: &Table, old: Option<&Item>) -> Result<Option<Item>> {
         if self.condition.as_ref().is_some_and(|condition| !condition.holds(old)) {
-            return Err(Error::ConditionFailed { item: old.filter(|_| self.returns_on_failure).cloned() });
+            return Err(Error::ConditionFailed { item: old.filter(|_| self.returns_on_failure).cloned() }.into());
         }
         Ok(match &self.edit {
             Edit::Put(item) => Some(item.clone()),
@@ -123,8 +123,11 @@ impl Write {
                 let old = old.unwrap_or(key);
                 let new = update.apply(old)?;
                 // An item that an index has skipped may still be updated elsewhere.
-                check_index_keys(table, &|name| new.get(name).filter(|value| old.get(name) != Some(*value)))
-                    .map_err(as_update)?;
+                let changed = |name: &str| {
+                    update.actions().iter().find(|(path, _)| path.root() == name)?;
+                    new.get(name).filter(|value| old.get(name) != Some(*value))
+                };
+                check_index_keys(table, &changed).map_err(as_update)?;
                 check_size(table, &self.key, &new, Invalid::UpdatedItemTooLarge)?;
                 Some(new)
             }

@@ -32,9 +32,10 @@ pub use vector::VectorError;
 use crate::json::JsonKind;
 use crate::value::{Item, ValueError};
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+/// The error is behind a pointer: each `?` would otherwise copy it, which costs time and code.
+pub type Result<T, E = Rc<Error>> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// The body is not JSON.
     #[error("")]
@@ -67,7 +68,7 @@ pub enum Error {
     Backup(#[from] BackupError),
     /// PutItem, UpdateItem and DeleteItem wrap most of what they find before they look at the table.
     #[error("1 validation error detected: {0}")]
-    Enveloped(Box<Error>),
+    Enveloped(Rc<Error>),
 
     #[error("Requested resource not found")]
     TableNotFound { table: Rc<str> },
@@ -79,7 +80,7 @@ pub enum Error {
     DuplicateItem,
     /// A reason for each action, in the request's order.
     #[error("Transaction cancelled, please refer cancellation reasons for specific reasons [{}]", wire::codes(.0))]
-    TransactionCanceled(Vec<Option<Error>>),
+    TransactionCanceled(Vec<Option<Rc<Error>>>),
     #[error("Request parameters do not match those of an earlier request with the same ClientRequestToken")]
     TokenReused,
     #[error("The transaction with the given request token is already in progress")]
@@ -135,13 +136,13 @@ impl Error {
         self.exception() == "ValidationException"
     }
 
-    pub fn enveloped(self) -> Self {
-        match self {
+    pub fn enveloped(self: Rc<Self>) -> Rc<Self> {
+        match *self {
             Self::Constraints(_) | Self::Enveloped(_) => self,
             // Some regions wrap these and some do not. The bare words are part of either answer.
             Self::Value(ValueError::EmptySet(_) | ValueError::NullIsFalse, _)
             | Self::Invalid(Invalid::MixedStyles { .. } | Invalid::PlaceholdersUnused(..)) => self,
-            _ if self.is_validation() => Self::Enveloped(Box::new(self)),
+            _ if self.is_validation() => Self::Enveloped(self).into(),
             _ => self,
         }
     }
@@ -158,3 +159,16 @@ impl From<ValueError> for Error {
         Self::Value(error, Wording::Current)
     }
 }
+
+/// Lets `?` take an error of each family.
+macro_rules! shared {
+    ($($family:ty),*) => {$(
+        impl From<$family> for Rc<Error> {
+            #[cold]
+            fn from(error: $family) -> Self {
+                Rc::new(error.into())
+            }
+        }
+    )*};
+}
+shared!(BackupError, Invalid, ResourceError, StatementError, StreamError, TableError, ValueError, VectorError);

@@ -91,7 +91,7 @@ pub enum StatementError {
 
     // Values. `trail` leads from an attribute's own value, "root", to the part at fault.
     #[error("{cause} under root{trail}")]
-    Number { cause: Box<Error>, trail: String },
+    Number { cause: Rc<Error>, trail: String },
     #[error("Unsupported data type: {name} under key root{trail} at {at}")]
     ValueType { name: String, trail: String, at: Position },
     #[error("Empty bags are not supported")]
@@ -155,7 +155,7 @@ pub enum StatementError {
 
     // Batches and transactions.
     #[error("Validation failed in TransactStatements[{0}]: {1}")]
-    InTransaction(usize, Box<Error>),
+    InTransaction(usize, Rc<Error>),
     #[error("Select statements within {0} must specify the primary key in the where clause.")]
     NotOneItem(&'static str),
     #[error("Read and write requests together in the same batch is not supported.")]

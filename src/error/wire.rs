@@ -1,5 +1,7 @@
 //! An error as the wire carries it.
 
+use std::rc::Rc;
+
 use super::Error;
 use crate::json::{Object, ToJson};
 
@@ -71,6 +73,6 @@ impl ToJson for Error {
     }
 }
 
-pub(super) fn codes(reasons: &[Option<Error>]) -> String {
-    reasons.iter().map(|reason| reason.as_ref().map_or("None", Error::reason_code)).collect::<Vec<_>>().join(", ")
+pub(super) fn codes(reasons: &[Option<Rc<Error>>]) -> String {
+    reasons.iter().map(|reason| reason.as_deref().map_or("None", Error::reason_code)).collect::<Vec<_>>().join(", ")
 }

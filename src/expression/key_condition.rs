@@ -1,5 +1,7 @@
 //! The few conditions that a key's order can answer.
 
+use std::rc::Rc;
+
 use super::{Comparator, Condition, Operand};
 use crate::error::{Error, ExpressionError, ExpressionKind, Invalid, Result};
 use crate::value::OwnedValue;
@@ -71,6 +73,6 @@ fn constant(operand: Operand) -> Result<OwnedValue> {
     }
 }
 
-fn invalid(problem: ExpressionError) -> Error {
-    Error::Expression(ExpressionKind::KeyCondition, problem)
+fn invalid(problem: ExpressionError) -> Rc<Error> {
+    Error::Expression(ExpressionKind::KeyCondition, problem).into()
 }

@@ -11,7 +11,7 @@ const SECTIONS: [&str; 4] = ["SET", "REMOVE", "ADD", "DELETE"];
 impl Placeholders<'_> {
     pub fn update(&mut self, text: &str) -> Result<Update> {
         let actions = self.parse(ExpressionKind::Update, text, |parser| parser.sections())?;
-        Update::new(actions).map_err(|problem| Error::Expression(ExpressionKind::Update, problem))
+        Update::new(actions).map_err(|problem| Error::Expression(ExpressionKind::Update, problem).into())
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct Parser<'p, 'a> {
 impl<'a> Placeholders<'a> {
     pub fn projection(&mut self, text: &str) -> Result<Projection> {
         let paths = self.parse(ExpressionKind::Projection, text, |parser| parser.separated(Parser::path))?;
-        Projection::new(paths).map_err(|problem| Error::Expression(ExpressionKind::Projection, problem))
+        Projection::new(paths).map_err(|problem| Error::Expression(ExpressionKind::Projection, problem).into())
     }
 
     pub(super) fn parse<T>(
@@ -59,7 +59,7 @@ impl<'a> Placeholders<'a> {
             _ if kind == ExpressionKind::Update => Err(ExpressionError::UpdateTooLong),
             length => Err(ExpressionError::TooLong(length)),
         };
-        parsed.map_err(|problem| Error::Expression(kind, problem))
+        parsed.map_err(|problem| Error::Expression(kind, problem).into())
     }
 }
 

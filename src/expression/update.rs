@@ -81,7 +81,9 @@ impl Update {
         let mut out = Encoder::with_capacity(old.bytes().len() + 64);
         match merge(old.view(), &self.actions, 0, old.view(), &mut out) {
             Ok(()) => Ok(out.into_item()),
-            Err(Error::Invalid(Invalid::OperandType)) if self.is_legacy => Err(Invalid::AttributeType.into()),
+            Err(error) if self.is_legacy && matches!(*error, Error::Invalid(Invalid::OperandType)) => {
+                Err(Invalid::AttributeType.into())
+            }
             Err(error) => Err(error),
         }
     }

@@ -7,6 +7,11 @@
 //!
 //! Each checksum covers all that precedes it in its line. The numbers show a frame that is missing or repeated.
 
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use crc::{CRC_32_ISO_HDLC, Crc, Table};
+
 use crate::stored::Part;
 
 /// Raised by any release that stores something new: an older one would drop it, or take it for damage.
@@ -15,6 +20,10 @@ const MAGIC: &[u8; 8] = b"DYNAGLAS";
 pub const HEADER_BYTES: usize = 16;
 const PREFIX_BYTES: usize = 9;
 const CRC_BYTES: usize = 4;
+
+/// Gzip's CRC-32. Its table is built on first use, being 16 KB that do not compress.
+static CRC: LazyLock<Box<Crc<u32, Table<16>>>> =
+    LazyLock::new(|| Box::new(Crc::<u32, Table<16>>::new(black_box(&CRC_32_ISO_HDLC))));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -78,11 +87,11 @@ impl<'a> Frame<'a> {
 fn write_checked(pieces: &[&[u8]], out: &mut Vec<u8>) {
     let start = out.len();
     pieces.iter().for_each(|piece| out.extend_from_slice(piece));
-    out.extend_from_slice(&crc32fast::hash(&out[start..]).to_le_bytes());
+    out.extend_from_slice(&CRC.checksum(&out[start..]).to_le_bytes());
 }
 
 /// The bytes before the checksum, if they match it.
 fn checked(bytes: &[u8]) -> Option<&[u8]> {
     let (body, crc) = bytes.split_last_chunk()?;
-    (crc32fast::hash(body) == u32::from_le_bytes(*crc)).then_some(body)
+    (CRC.checksum(body) == u32::from_le_bytes(*crc)).then_some(body)
 }

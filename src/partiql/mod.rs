@@ -22,6 +22,7 @@ mod syntax;
 use std::rc::Rc;
 
 pub use columns::Columns;
+pub use lower::Statements;
 pub use select::Paging;
 pub use single::Outcome;
 

@@ -1,5 +1,7 @@
 //! Statements that name one item: every write, and every read in a batch or a transaction.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::ranges::key_tests;
@@ -48,8 +50,12 @@ impl Statement {
         }
         match split(schema, self.filter) {
             Ok((key, rest)) if rest.is_empty() => Ok((schema.key(&key)?, columns)),
-            Ok(_) | Err(Error::Statement(StatementError::NoKey | StatementError::KeyRepeated(_))) => Err(not_one()),
-            Err(error) => Err(error),
+            Err(error)
+                if !matches!(*error, Error::Statement(StatementError::NoKey | StatementError::KeyRepeated(_))) =>
+            {
+                Err(error)
+            }
+            _ => Err(not_one()),
         }
     }
 
@@ -85,8 +91,8 @@ impl Statement {
             }
             Verb::Exists | Verb::Select { .. } => match split(schema, self.filter) {
                 Ok((key, rest)) if !rest.is_empty() => (Edit::Check(key), existing(rest)),
-                Ok(_) | Err(Error::Statement(StatementError::NoKey)) => return Err(StatementError::ExistsShape.into()),
-                Err(error) => return Err(error),
+                Err(error) if !matches!(*error, Error::Statement(StatementError::NoKey)) => return Err(error),
+                _ => return Err(StatementError::ExistsShape.into()),
             },
         };
         Ok((Write { condition, returns_on_failure, ..Write::new(table, edit)? }, outcome))
@@ -95,10 +101,10 @@ impl Statement {
 
 impl Outcome {
     /// An INSERT's only condition is that its key is free.
-    pub fn error(&self, error: Error) -> Error {
-        match error {
-            Error::ConditionFailed { .. } if self.is_insert => Error::DuplicateItem,
-            other => other,
+    pub fn error(&self, error: Rc<Error>) -> Rc<Error> {
+        match *error {
+            Error::ConditionFailed { .. } if self.is_insert => Error::DuplicateItem.into(),
+            _ => error,
         }
     }
 

@@ -86,8 +86,8 @@ impl Database {
         let table = request.get("TableName").str().and_then(|name| arn::table_of(name).ok()).unwrap_or_default();
         logged.tables.extend((!table.is_empty()).then(|| table.into()));
         match self.probe.strike(&|each| each.covers(table)).and_then(|struck| Some(struck.fault.as_ref()?.fault)) {
-            Some(Fault::Throttle) => Err(Error::RateExceeded),
-            Some(Fault::InternalError) => Err(Error::Internal),
+            Some(Fault::Throttle) => Err(Error::RateExceeded.into()),
+            Some(Fault::InternalError) => Err(Error::Internal.into()),
             _ => Ok(()),
         }
     }
@@ -104,7 +104,7 @@ impl Database {
             }
         }
         if let Some(error) = self.injected_refusal(charges) {
-            return Err(error);
+            return Err(error.into());
         }
         self.admit(charges)?;
         if let Some(Followed { logged, .. }) = &mut self.probe.request {
@@ -137,7 +137,7 @@ impl Database {
                 Error::Throttled(Throttle { item, ..throttle(table, payer, charges[at].access, Limit::Partition) })
             }
             Fault::Conflict if is_transaction => Error::TransactionCanceled(
-                (0..actions(charges)).map(|each| (each == item).then_some(Error::TransactionConflict)).collect(),
+                (0..actions(charges)).map(|each| (each == item).then(|| Error::TransactionConflict.into())).collect(),
             ),
             Fault::Conflict => Error::TransactionConflict,
             Fault::InternalError => Error::Internal,

@@ -6,6 +6,8 @@
 //!
 //! Everything that can fail happens before the commit, so a refused load leaves no trace.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::api;
@@ -131,7 +133,7 @@ fn read_line(line: &[u8]) -> Result<Item, String> {
 }
 
 /// Makes the table by the ordinary operations, on a copy of the database, and gives it as they left it.
-fn rehearse<'a>(rehearsal: &'a mut Database, target: &Target) -> Result<&'a Table, Error> {
+fn rehearse<'a>(rehearsal: &'a mut Database, target: &Target) -> Result<&'a Table, Rc<Error>> {
     for (operation, body) in &target.requests {
         api::run(rehearsal, operation, body.as_bytes(), &mut Vec::new())?;
         rehearsal.settle();

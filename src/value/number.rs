@@ -155,6 +155,19 @@ pub fn to_string(payload: &[u8]) -> String {
     String::from_utf8(text).unwrap_or_default()
 }
 
+/// The nearest float for up to 14 digits within 22 places of the point, and otherwise right to about 15 digits.
+pub fn to_f64(payload: &[u8]) -> f64 {
+    if payload.len() <= 1 {
+        return 0.0;
+    }
+    let (negative, exponent, pairs) = unpack(payload);
+    let (whole, power) =
+        pairs.take(9).fold((0, exponent + 1), |(whole, power), pair| (whole * 100 + u64::from(pair), power - 1));
+    let scale = 100f64.powi(power.abs());
+    let size = if power < 0 { whole as f64 / scale } else { whole as f64 * scale };
+    if negative { -size } else { size }
+}
+
 /// `left + right`, or `left - right`. Never rounds: a result of more than 38 digits is an error.
 pub fn add(left: &[u8], right: &[u8], subtract: bool) -> Result<Number, NumberError> {
     // The larger magnitude gives the sign, so that the columns never borrow past the top.

@@ -96,9 +96,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The nearest float to a number.
     pub fn to_f64(self) -> Option<f64> {
-        (self.kind == Kind::N).then(|| number::to_string(self.payload).parse().ok())?
+        (self.kind == Kind::N).then(|| number::to_f64(self.payload))
     }
 
     /// The elements of a list or the members of a set; nothing for other types.
@@ -109,8 +108,7 @@ impl<'a> Value<'a> {
 
     /// The attributes of a map in order of name; nothing for other types.
     pub fn attributes(self) -> impl Iterator<Item = (&'a [u8], Value<'a>)> + Clone {
-        let mut rest = if self.kind == Kind::M { self.payload } else { &[] };
-        std::iter::from_fn(move || Some((take_bytes(&mut rest)?, take_value(&mut rest)?)))
+        Attributes(if self.kind == Kind::M { self.payload } else { &[] })
     }
 
     pub fn get(self, name: &str) -> Option<Self> {
@@ -191,6 +189,18 @@ impl<'a> Value<'a> {
 impl fmt::Debug for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&String::from_utf8_lossy(&self.to_json()))
+    }
+}
+
+#[derive(Clone)]
+struct Attributes<'a>(&'a [u8]);
+
+impl<'a> Iterator for Attributes<'a> {
+    type Item = (&'a [u8], Value<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((take_bytes(&mut self.0)?, take_value(&mut self.0)?))
     }
 }
 

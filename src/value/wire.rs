@@ -196,7 +196,9 @@ fn write_content(value: Value, out: &mut Vec<u8>) {
         Kind::L => List::new(out).extend(value.elements()),
         Kind::M => {
             let mut object = Object::new(out);
-            value.attributes().for_each(|(name, value)| value.write_json(object.name(name)));
+            for (name, value) in value.attributes() {
+                value.write_json(object.name(name));
+            }
         }
         Kind::SS | Kind::NS | Kind::BS => {
             let mut list = List::new(out);

@@ -1,11 +1,12 @@
 //! The allocator. WebAssembly has 4 GB, and running out would trap, so it counts the bytes in use: the memory's own
 //! size never shrinks, and cannot tell whether there is room.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::arch::wasm32::memory_size;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use talc::wasm::{WasmDynamicTalc, new_wasm_dynamic_allocator};
 use wasm_bindgen::prelude::*;
 
 const PAGE_BYTES: usize = 64 * 1024;
@@ -18,26 +19,30 @@ struct Counting;
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
+/// Faster and smaller than the standard library's.
+static HEAP: WasmDynamicTalc = new_wasm_dynamic_allocator();
 static ALLOCATED_BYTES: AtomicUsize = AtomicUsize::new(0);
 static KNOWN_PAGES: AtomicUsize = AtomicUsize::new(0);
 
-// SAFETY: every call goes to the system's allocator unchanged.
+// SAFETY: every call goes to `HEAP` unchanged.
 unsafe impl GlobalAlloc for Counting {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        counted(unsafe { System.alloc(layout) }, layout.size())
+        counted(unsafe { HEAP.alloc(layout) }, layout.size())
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         ALLOCATED_BYTES.fetch_sub(layout.size(), Relaxed);
-        unsafe { System.dealloc(pointer, layout) }
+        unsafe { HEAP.dealloc(pointer, layout) }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        counted(unsafe { System.realloc(pointer, layout, size) }, size.wrapping_sub(layout.size()))
+        counted(unsafe { HEAP.realloc(pointer, layout, size) }, size.wrapping_sub(layout.size()))
     }
 }
 
-#[inline(never)]
 fn counted(pointer: *mut u8, added_bytes: usize) -> *mut u8 {
     if !pointer.is_null() {
         ALLOCATED_BYTES.fetch_add(added_bytes, Relaxed);
@@ -48,7 +53,7 @@ fn counted(pointer: *mut u8, added_bytes: usize) -> *mut u8 {
     pointer
 }
 
-/// The system's allocator grows the memory a page at a time, and each time the JavaScript engine may collect all its
+/// `HEAP` grows the memory a page at a time, and each time the JavaScript engine may collect all its
 /// garbage. So each growth is followed by one of an eighth, whose pages cost nothing until they are written.
 #[cold]
 fn grow_ahead() {
@@ -61,9 +66,9 @@ fn is_free(bytes: usize) -> bool {
     let Ok(layout) = Layout::array::<u8>(bytes.max(1)) else { return false };
     // SAFETY: the layout is not empty, and the block is freed with it.
     unsafe {
-        let block = black_box(System.alloc(layout));
+        let block = black_box(HEAP.alloc(layout));
         if !block.is_null() {
-            System.dealloc(block, layout);
+            HEAP.dealloc(block, layout);
         }
         !block.is_null()
     }

@@ -49,7 +49,7 @@ pub struct Client {
     /// Before the frame in progress, and in it.
     pub earlier: Outcomes,
     pub recent: Outcomes,
-    pub error: Option<Error>,
+    pub error: Option<Rc<Error>>,
     /// Apart, so that retries do not change which keys are drawn.
     keys: Rng,
     jitter: Rng,

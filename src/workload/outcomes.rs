@@ -45,7 +45,9 @@ impl Count {
             Error::Throttled(_) => Self::Throttled,
             Error::ConditionFailed { .. } | Error::DuplicateItem => Self::ConditionFailed,
             Error::TransactionConflict => Self::Conflicts,
-            Error::TransactionCanceled(reasons) => reasons.iter().flatten().next().map_or(Self::Failed, Self::of),
+            Error::TransactionCanceled(reasons) => {
+                reasons.iter().flatten().next().map_or(Self::Failed, |error| Self::of(error))
+            }
             _ => Self::Failed,
         }
     }

@@ -33,6 +33,16 @@ proptest! {
     }
 
     #[test]
+    fn numbers_become_floats(text in decimal(), bits: u32) {
+        let to_f64 = |text: &str| OwnedValue::number(text).unwrap().view().to_f64().unwrap();
+        let nearest: f64 = text.parse()?;
+        prop_assert!((to_f64(&text) - nearest).abs() <= nearest.abs() * 1e-14);
+        // A vector that is read from an index and written again stays the same.
+        let float = Some(f32::from_bits(bits)).filter(|float| float.is_finite()).unwrap_or_default();
+        prop_assert_eq!(to_f64(&float.to_string()) as f32, float);
+    }
+
+    #[test]
     fn keys_sort_as_their_attributes_do_and_come_apart_again(
         pair in [(); 2].map(|()| prop::collection::vec(prop::collection::vec(prop::sample::select(vec![0u8, 1, 255]), 1..4), 2))
     ) {

@@ -16,6 +16,11 @@ test("installs nothing but itself", () => {
   ]);
 });
 
+test("the engine does not name the folders that it was built in", () => {
+  const engine = readFileSync(new URL("../../pkg/generated/dynaglass_bg.wasm", import.meta.url), "latin1");
+  expect(engine.match(/[\w/.-]*registry[\\/]src/g)).toBeNull();
+});
+
 test.each(['require("dynaglass")', 'import("dynaglass")'])("works by %s, and lets the process end", async (load) => {
   const script = `Promise.resolve(${load}).then(async ({ createDatabase }) => {
     const db = await createDatabase({ mode: "realistic" });

@@ -1,11 +1,13 @@
 //! Builds the engine for the npm package: `cargo run -p xtask [-- --quick]`.
 //!
-//!   cargo build ─▶ wasm-bindgen ─▶ gzip ─▶ pkg/generated
+//!   cargo rustc ─▶ wasm-bindgen ─▶ order of functions ─▶ gzip ─▶ pkg/generated
 //!
 //! The module ships gzipped inside a JavaScript file. That is the one form which
 //! every bundler, test runner and plain `<script>` loads without configuration.
 
 mod glue;
+mod order;
+mod speed;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -20,6 +22,9 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<()> {
+    if env::var_os(speed::WRAPPING).is_some() {
+        return speed::wrap_rustc(env::args().skip(1).collect());
+    }
     let quick = match env::args().nth(1).as_deref() {
         None => false,
         Some("--quick") => true,
@@ -29,7 +34,7 @@ fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR").context("run this with cargo")?).join("..");
     let out = root.join("pkg/generated");
 
-    let compiled = compile(&root, if quick { "quick" } else { "release" })?;
+    let compiled = compile(&root, quick)?;
     let stamp = format!("{:?} {:?} {quick}", modified(&compiled)?, modified(&env::current_exe()?)?);
     if fs::read_to_string(out.join("stamp")).is_ok_and(|last| last == stamp) {
         return Ok(());
@@ -44,25 +49,44 @@ fn main() -> Result<()> {
         .remove_producers_section(true)
         .generate(&out)?;
     glue::write_factory(&out)?;
-    pack(&out.join("dynaglass_bg.wasm"), &out, quick)?;
+    let path = out.join("dynaglass_bg.wasm");
+    let module = if quick { fs::read(&path)? } else { order::alike_together(&fs::read(&path)?)? };
+    fs::write(path, &module)?;
+    pack(&module, &out, quick)?;
     Ok(fs::write(out.join("stamp"), stamp)?)
 }
 
-fn compile(root: &Path, profile: &str) -> Result<PathBuf> {
+fn compile(root: &Path, quick: bool) -> Result<PathBuf> {
+    let profile = if quick { "quick" } else { "engine" };
     let target_dir = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root.join("target"), PathBuf::from);
-    run(Command::new(env::var("CARGO")?)
-        .args(["build", "--package", "dynaglass", "--lib", "--target", TARGET, "--profile", profile, "--target-dir"])
-        .arg(&target_dir))?;
+    let mut cargo = Command::new(env::var("CARGO")?);
+    // The crate type is given here: Cargo skips link-time optimization for a crate that is also an `rlib`.
+    cargo.args(["rustc", "--package", "dynaglass", "--lib", "--crate-type", "cdylib", "--target", TARGET]);
+    cargo.args(["--profile", profile, "--target-dir"]).arg(&target_dir);
+    if !quick {
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f"));
+        speed::apply(&mut cargo, &fs::read_to_string(root.join("xtask/speed.txt"))?)?;
+    }
+    run(&mut cargo)?;
     Ok(target_dir.join(TARGET).join(profile).join("dynaglass.wasm"))
 }
 
-fn pack(module: &Path, out: &Path, quick: bool) -> Result<()> {
-    let (mut module, mut gzip) = (fs::File::open(module)?, Vec::new());
+/// Panic messages hold the paths of libraries' files, which would name the builder's own folders.
+fn flags() -> Vec<String> {
+    let registries =
+        env::var_os("CARGO_HOME").and_then(|home| fs::read_dir(Path::new(&home).join("registry/src")).ok());
+    let folders = registries.into_iter().flatten().flatten().map(|entry| entry.path());
+    folders.map(|folder| format!("--remap-path-prefix={}=", folder.display())).collect()
+}
+
+fn pack(module: &[u8], out: &Path, quick: bool) -> Result<()> {
+    let mut gzip = Vec::new();
     if quick {
-        GzEncoder::new(&mut module, Compression::fast()).read_to_end(&mut gzip)?;
+        GzEncoder::new(module, Compression::fast()).read_to_end(&mut gzip)?;
     } else {
         // Seconds of work, for about a twentieth less than gzip's best.
-        let effort = zopfli::Options { iteration_count: 2.try_into()?, maximum_block_splits: 60, ..Default::default() };
+        let effort =
+            zopfli::Options { iteration_count: 6.try_into()?, maximum_block_splits: 120, ..Default::default() };
         zopfli::compress(effort, zopfli::Format::Gzip, module, &mut gzip)?;
     }
     let text = base64::engine::general_purpose::STANDARD.encode(gzip);

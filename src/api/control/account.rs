@@ -1,5 +1,7 @@
 //! The account's limits and endpoint, and the operations that need other services or regions.
 
+use std::rc::Rc;
+
 use super::throughput::{ACCOUNT_UNITS_MAX, TABLE_UNITS_MAX};
 use crate::api::Operation;
 use crate::api::shape::Shape;
@@ -38,9 +40,9 @@ const NOT_EMULATED: [&str; 22] = [
 ];
 
 /// The error for an operation that has no implementation.
-pub fn unknown(operation: &str) -> Error {
+pub fn unknown(operation: &str) -> Rc<Error> {
     let known = NOT_EMULATED.into_iter().find(|name| *name == operation);
-    known.map_or(Error::UnknownOperation, |name| ResourceError::OperationNotEmulated(name).into())
+    known.map_or(Error::UnknownOperation.into(), |name| ResourceError::OperationNotEmulated(name).into())
 }
 
 fn describe_limits(_: &mut Database, _: Json, response: &mut Object) -> Result<()> {

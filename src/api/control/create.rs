@@ -111,8 +111,8 @@ fn read_schema(name: &str, request: Json, wall: i64) -> Result<Definition> {
 }
 
 /// AWS echoes a key schema that is too long as Java prints its elements.
-fn with_java_elements(mut error: Error) -> Error {
-    if let Error::Constraints(violations) = &mut error {
+fn with_java_elements(mut error: Rc<Error>) -> Rc<Error> {
+    if let Some(Error::Constraints(violations)) = Rc::get_mut(&mut error) {
         let is_schema = |path: &str| path.ends_with("keySchema");
         let too_long =
             violations.iter_mut().filter(|it| is_schema(&it.path) && it.constraint == Constraint::MaxLength(2));

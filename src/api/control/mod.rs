@@ -46,7 +46,7 @@ fn table_name<'a>(request: Json<'a>) -> Result<&'a str> {
     let text = request.get("TableName").str().ok_or(TableError::ParameterMissing("TableName"))?;
     let name = name_in(text)?;
     let violations: Vec<_> = name_faults(name, name.encode_utf16().count()).collect();
-    if violations.is_empty() { Ok(name) } else { Err(Error::Constraints(violations)) }
+    if violations.is_empty() { Ok(name) } else { Err(Error::Constraints(violations).into()) }
 }
 
 /// A table in any status.

@@ -1,5 +1,7 @@
 //! Resource policies. They are checked for form and stored, and never enforced: there is no caller to judge.
 
+use std::rc::Rc;
+
 use super::labels::with_labels;
 use super::text_of;
 use crate::database::Database;
@@ -60,7 +62,7 @@ fn check_revision(labels: &Labels, request: Json) -> Result<()> {
     }
 }
 
-fn not_found(request: Json) -> Error {
+fn not_found(request: Json) -> Rc<Error> {
     ResourceError::NoPolicy(text_of(request, "ResourceArn")).into()
 }
 

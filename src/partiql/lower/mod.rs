@@ -17,11 +17,21 @@ struct Lowering<'a> {
     parameters: &'a [OwnedValue],
 }
 
-impl Statement {
+/// Reads the statements of one request. They are often one text with different parameters, which is parsed once.
+#[derive(Default)]
+pub struct Statements<'a> {
+    /// A text, its tree, and how many parameters it takes.
+    last: Option<(&'a str, (Expression<'a>, usize))>,
+}
+
+impl<'a> Statements<'a> {
     /// The caller bounds the length of `text`.
-    pub fn parse(text: &str, parameters: &[OwnedValue]) -> Result<Self> {
-        let (tree, count) = parser::parse(text).map_err(StatementError::Syntax)?;
-        if count != parameters.len() {
+    pub fn parse(&mut self, text: &'a str, parameters: &[OwnedValue]) -> Result<Statement> {
+        let (_, (tree, count)) = match &mut self.last {
+            Some(last) if last.0 == text => last,
+            last => last.insert((text, parser::parse(text).map_err(StatementError::Syntax)?)),
+        };
+        if *count != parameters.len() {
             return Err(StatementError::ParameterCount.into());
         }
         let lowering = Lowering { text, parameters };
@@ -30,7 +40,7 @@ impl Statement {
             Form::Write(write) => lowering.write(write),
             Form::Call("exists", arguments) => match &arguments[..] {
                 [Expression { form: Form::Select(select), .. }] => {
-                    Ok(Self { verb: Verb::Exists, ..lowering.select(select)? })
+                    Ok(Statement { verb: Verb::Exists, ..lowering.select(select)? })
                 }
                 _ => Err(StatementError::ExistsShape.into()),
             },

@@ -1,5 +1,7 @@
 //! Literals and parameters, as attribute values.
 
+use std::rc::Rc;
+
 use super::Lowering;
 use crate::error::{Error, Result, StatementError, Wording};
 use crate::partiql::syntax::{Expression, Form};
@@ -25,7 +27,7 @@ impl Lowering<'_> {
             _ if depth == DEPTH_MAX => return Err(ValueError::TooDeep.into()),
             Form::Text(text) => OwnedValue::string(text),
             Form::Number(text) => OwnedValue::number(text).map_err(|error| {
-                let cause = Box::new(ValueError::Number { error, text: text.to_string() }.into());
+                let cause = Rc::new(ValueError::Number { error, text: text.to_string() }.into());
                 StatementError::Number { cause, trail: String::new() }
             })?,
             Form::Bool(flag) => Value::boolean(*flag).to_owned(),
@@ -75,18 +77,19 @@ impl Lowering<'_> {
         let set = OwnedValue::set(kind, members.iter().map(OwnedValue::view));
         set.filter(|set| set.view().elements().count() == members.len()).ok_or_else(|| {
             let members = members.iter().map(|member| member.view().text().into()).collect();
-            Error::Value(ValueError::RepeatedMember { kind, members, repeat: 0 }, Wording::Older)
+            Error::Value(ValueError::RepeatedMember { kind, members, repeat: 0 }, Wording::Older).into()
         })
     }
 
-    fn unsupported(&self, expression: &Expression) -> Error {
+    fn unsupported(&self, expression: &Expression) -> Rc<Error> {
         StatementError::ValueType { name: expression.name(), trail: String::new(), at: self.at(expression.span) }.into()
     }
 }
 
 /// Notes that `error` lies one step further inside a value.
-fn under(mut error: Error, step: &str) -> Error {
-    if let Error::Statement(StatementError::Number { trail, .. } | StatementError::ValueType { trail, .. }) = &mut error
+fn under(mut error: Rc<Error>, step: &str) -> Rc<Error> {
+    if let Some(Error::Statement(StatementError::Number { trail, .. } | StatementError::ValueType { trail, .. })) =
+        Rc::get_mut(&mut error)
     {
         trail.insert_str(0, step);
     }

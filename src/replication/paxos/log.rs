@@ -23,9 +23,9 @@ pub trait Payload: Clone + Hash {}
 impl<P: Clone + Hash> Payload for P {}
 
 pub fn checksum(value: &impl Hash) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
+    let mut hasher = std::hash::DefaultHasher::new();
     value.hash(&mut hasher);
-    hasher.finalize()
+    std::hash::Hasher::finish(&hasher) as u32
 }
 
 /// One attempt to lead. No two nodes ever use the same ballot.
