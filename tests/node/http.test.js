@@ -118,6 +118,15 @@ describe("the server", () => {
     expect([await statusWith(17_000), await statusWith(8000)]).toEqual([400, 200]);
   });
 
+  test.each([10, 20_000])("keeps apart answers of %i characters that are on their way together", async (length) => {
+    const db = await notesDatabase();
+    const { url } = closing(await serve(db));
+    const items = ["é", "😀", "z"].map((id) => putInput(id, { text: { S: id.repeat(length) } }).Item);
+    for (const Item of items) await db.request("PutItem", { TableName: "notes", Item });
+    const get = ({ id }) => raw(url, post("GetItem", JSON.stringify(getInput(id.S))));
+    expect((await Promise.all(items.map(get))).map(({ body }) => JSON.parse(body).Item)).toEqual(items);
+  });
+
   test("serves the SDK, with its signatures", async () => {
     const { url } = closing(await serve(await notesDatabase()));
     const client = new DynamoDB({

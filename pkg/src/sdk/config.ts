@@ -1,5 +1,6 @@
 /** Plugs into the AWS SDK where its HTTP client would be, so marshalling, retries and middleware stay real. */
 import { type Backend, type Body, type Reader, STATUS_LOST } from "../backend/backend.js";
+import { pooledCopy } from "../wire/bytes.js";
 import { lostResponseError } from "../wire/errors.js";
 import { CONTENT_TYPE, nextRequestId, operationOf } from "../wire/headers.js";
 import { type StrategyProvider, withoutSleep } from "./retry.js";
@@ -29,7 +30,7 @@ export interface ClientConfig {
 const toResponse: Reader<SdkResponse> = (statusCode, body) => {
   if (statusCode === STATUS_LOST) throw lostResponseError();
   const headers = { "content-type": CONTENT_TYPE, "x-amzn-requestid": nextRequestId() };
-  return { response: { statusCode, headers, body: new Uint8Array(body) } };
+  return { response: { statusCode, headers, body: pooledCopy(body) } };
 };
 
 /** Shared between copies of this package, such as its ES module and CommonJS builds. */

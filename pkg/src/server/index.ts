@@ -14,9 +14,9 @@ import { CONTROL_PATH, parseWithBytes, stringifyWithBytes } from "../backend/htt
 import { Host, type Message } from "../backend/remote.js";
 import { checked } from "../check-options.js";
 import type { Database } from "../database.js";
-import { answerHttp, failure, type HttpAnswer, headersOf } from "../wire/http.js";
+import { answerHttp, failure, type HttpAnswer } from "../wire/http.js";
 import { Access } from "./access.js";
-import { compress } from "./compress.js";
+import { type Outgoing, outgoing, send } from "./outgoing.js";
 import { playgroundFile } from "./playground.js";
 
 export interface ServeOptions {
@@ -50,16 +50,28 @@ export async function serve(db: Database, options: ServeOptions = {}): Promise<S
   const access = new Access(address, cors);
   const host = new Host(db.backend);
 
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, async (request, response) => {
-    const refusal = access.refusal(request.headers.host, request.headers.origin);
-    if (refusal) return send(response, failure(403, "AccessDeniedException", `dynaglass: ${refusal}`));
-    if (request.headers.origin) allowOrigin(request, response);
-    if (request.method === "OPTIONS") return void response.end();
-    const answer = await route(db.backend, host, request).catch((error) =>
-      failure(500, "InternalFailure", error.message),
-    );
-    if (answer) send(response, answer, request.headers["accept-encoding"]);
-    else response.destroy();
+  // Callbacks rather than promises: on a small request, their turns would cost more than the engine's work.
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    const { method = "", url = "", headers } = request;
+    const refusal = access.refusal(headers.host, headers.origin);
+    if (refusal) return send(response, outgoing(failure(403, "AccessDeniedException", `dynaglass: ${refusal}`)));
+    if (headers.origin) allowOrigin(request, response);
+    if (method === "OPTIONS") return void response.end();
+
+    const path = url === "/" ? url : (url.split("?", 1)[0] ?? "");
+    const isControl = method === "POST" && path === CONTROL_PATH;
+    const reply = (message?: Outgoing) => send(response, message);
+    const fail = (error: Error) => reply(outgoing(failure(500, "InternalFailure", error.message)));
+    readBody(request, isControl ? CONTROL_BYTES_MAX : BODY_BYTES_MAX, (body) => {
+      const read = (answer?: HttpAnswer) => answer && outgoing(answer, headers["accept-encoding"]);
+      try {
+        const message = isControl ? control(host, body).then(read) : route(db.backend, request, path, body, read);
+        if (message && "then" in message) message.then(reply, fail);
+        else reply(message);
+      } catch (error) {
+        fail(error as Error);
+      }
+    });
   });
   // DynamoDB has one answer to HTTP that it cannot read, where Node would give headers over 16 KB a 431.
   server.on("clientError", (_, socket) => {
@@ -77,21 +89,18 @@ export async function serve(db: Database, options: ServeOptions = {}): Promise<S
   };
 }
 
-async function route(backend: Backend, host: Host, request: IncomingMessage): Promise<HttpAnswer | undefined> {
-  const { method = "", url = "", headers } = request;
-  const path = url.split("?", 1)[0] ?? "";
-  if (method === "POST" && path === CONTROL_PATH) return control(host, request);
+type Read = (answer?: HttpAnswer) => Outgoing | undefined;
+
+function route(backend: Backend, { method = "", headers }: IncomingMessage, path: string, body: Body, read: Read) {
   if (method === "GET" || method === "HEAD") {
     const file = playgroundFile(path === "/" && headers.accept?.includes("text/html") ? "/index.html" : path);
-    if (file) return file;
+    if (file) return read(file);
   }
-  const body = await readBody(request, BODY_BYTES_MAX);
   const header = (name: string) => headers[name] as string | undefined;
-  return answerHttp(backend, { method, path, host: headers.host ?? "", header, body });
+  return answerHttp(backend, { method, path, host: headers.host ?? "", header, body }, read);
 }
 
-async function control(host: Host, request: IncomingMessage): Promise<HttpAnswer> {
-  const body = await readBody(request, CONTROL_BYTES_MAX);
+async function control(host: Host, body: Body): Promise<HttpAnswer> {
   if (!body) return failure(413, "RequestEntityTooLargeException", `A call holds at most ${CONTROL_BYTES_MAX} bytes`);
   let message: Message;
   try {
@@ -102,20 +111,20 @@ async function control(host: Host, request: IncomingMessage): Promise<HttpAnswer
   return { status: 200, type: "application/json", body: Buffer.from(stringifyWithBytes(await host.answer(message))) };
 }
 
-/** The body, or `undefined` if it is too long. The excess is read and dropped, so the client gets its answer. */
-function readBody(request: IncomingMessage, bytesMax: number): Promise<Buffer<ArrayBuffer> | undefined> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer<ArrayBuffer>[] = [];
-    let length = 0;
-    request.on("error", reject);
-    request.on("data", (chunk: Buffer<ArrayBuffer>) => {
-      length += chunk.length;
-      if (length <= bytesMax) chunks.push(chunk);
-    });
-    request.on("end", () => {
-      if (length > bytesMax) resolve(undefined);
-      else resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
-    });
+/** `undefined` for one that is too long. */
+type Body = Buffer<ArrayBuffer> | undefined;
+
+/** The excess of a body that is too long is read and dropped, so the client gets its answer. */
+function readBody(request: IncomingMessage, bytesMax: number, use: (body: Body) => void): void {
+  const chunks: Buffer<ArrayBuffer>[] = [];
+  let length = 0;
+  request.on("data", (chunk: Buffer<ArrayBuffer>) => {
+    length += chunk.length;
+    if (length <= bytesMax) chunks.push(chunk);
+  });
+  request.on("end", () => {
+    if (length > bytesMax) use(undefined);
+    else use(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   });
 }
 
@@ -127,13 +136,4 @@ function allowOrigin({ method, headers }: IncomingMessage, response: ServerRespo
   response.setHeader("access-control-allow-methods", "GET,POST");
   response.setHeader("access-control-allow-headers", headers["access-control-request-headers"] ?? "");
   response.setHeader("access-control-max-age", "172800");
-}
-
-function send(response: ServerResponse, answer: HttpAnswer, acceptEncoding?: string): void {
-  const packed = compress(answer.body, acceptEncoding);
-  const sent = packed ? { ...answer, body: packed.body } : answer;
-  const headers = headersOf(sent);
-  if (packed) headers["content-encoding"] = packed.encoding;
-  if (answer.type.startsWith("text/html")) headers["cache-control"] = "no-store";
-  response.writeHead(sent.status, headers).end(sent.body);
 }

@@ -7,3 +7,17 @@ export function joinBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer
   }
   return whole;
 }
+
+const POOL_BYTES = 16_384;
+let pool = new Uint8Array();
+let pooled = 0;
+
+/** A copy that may share its buffer with others: a buffer of its own costs more than a small request. */
+export function pooledCopy(bytes: Uint8Array): Uint8Array {
+  // The smallest arrays have no buffer until one is asked for.
+  if (bytes.length <= 64 || bytes.length > POOL_BYTES / 4) return new Uint8Array(bytes);
+  if (pooled + bytes.length > pool.length) [pool, pooled] = [new Uint8Array(POOL_BYTES), 0];
+  pool.set(bytes, pooled);
+  pooled += bytes.length;
+  return pool.subarray(pooled - bytes.length, pooled);
+}

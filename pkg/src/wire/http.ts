@@ -1,7 +1,7 @@
 /** DynamoDB's HTTP front door, for `Database.fetch` and for the server alike. */
 
 import crc32 from "crc-32";
-import { type Answer, type Backend, BODY_BYTES_MAX, copyAnswer, STATUS_LOST } from "../backend/backend.js";
+import { type Backend, BODY_BYTES_MAX, STATUS_LOST } from "../backend/backend.js";
 import { joinBytes } from "./bytes.js";
 import { lostResponseError } from "./errors.js";
 import { CONTENT_TYPE, nextRequestId, operationOf } from "./headers.js";
@@ -16,8 +16,10 @@ export interface HttpCall {
   body: Uint8Array<ArrayBuffer> | undefined;
 }
 
-export interface HttpAnswer extends Answer {
+export interface HttpAnswer {
+  status: number;
   type: string;
+  body: Uint8Array;
 }
 
 const answerWith = (status: number, type: string, text: string): HttpAnswer => ({
@@ -30,37 +32,42 @@ export const failure = (status: number, name: string, message?: string): HttpAns
   answerWith(status, CONTENT_TYPE, JSON.stringify({ __type: `com.amazon.coral.service#${name}`, message }));
 
 const notFound = () => answerWith(404, "text/xml", "<UnknownOperationException/>\n");
+const unreadable = (message: string) => failure(400, "SerializationException", message);
 const tooLarge = () => failure(413, "RequestEntityTooLargeException", `Request size exceeded ${BODY_BYTES_MAX} bytes`);
 
-/** Answers one HTTP request, or gives `undefined` if its connection is to drop. Signatures are not checked. */
-export async function answerHttp(backend: Backend, call: HttpCall): Promise<HttpAnswer | undefined> {
+/**
+ * Answers one HTTP request, at once when it can. Signatures are not checked. As a `Reader` does, `read` only makes the
+ * result: a write may not be saved until that resolves. It is given nothing if the connection is to drop.
+ */
+export function answerHttp<T>(backend: Backend, call: HttpCall, read: (answer?: HttpAnswer) => T): T | Promise<T> {
   if (call.method === "GET" || call.method === "HEAD") {
-    return call.path === "/" ? answerWith(200, "text/plain", `healthy: ${call.host} `) : notFound();
+    return read(call.path === "/" ? answerWith(200, "text/plain", `healthy: ${call.host} `) : notFound());
   }
-  if (!call.body) return tooLarge();
-  const type = call.header("content-type")?.split(";")[0]?.trim().toLowerCase();
-  if (call.method !== "POST" || (type !== CONTENT_TYPE && type !== "application/json")) return notFound();
-
-  let body: HttpCall["body"] = call.body;
-  const encoding = call.header("content-encoding")?.trim().toLowerCase();
-  if (encoding && encoding !== "identity") {
-    if (encoding !== "gzip") return failure(400, "SerializationException", `Unsupported Content-Encoding: ${encoding}`);
-    try {
-      body = await readBounded(new Response(body).body?.pipeThrough(new DecompressionStream("gzip")));
-    } catch {
-      return failure(400, "SerializationException", "The request body is not valid gzip");
-    }
-    if (!body) return tooLarge();
-  }
+  if (!call.body) return read(tooLarge());
+  const type = mediaType(call.header("content-type"));
+  if (call.method !== "POST" || (type !== CONTENT_TYPE && type !== "application/json")) return read(notFound());
 
   const operation = operationOf(call.header("x-amz-target"));
-  const answer = await backend.send(operation, body, copyAnswer);
-  if (operation === "DescribeEndpoints") {
-    // The engine cannot know at which address it was reached.
-    answer.body = encoder.encode(decoder.decode(answer.body).replace('"localhost"', () => JSON.stringify(call.host)));
-  }
-  return answer.status === STATUS_LOST ? undefined : { status: answer.status, body: answer.body, type };
+  const run = (request: Uint8Array) =>
+    backend.send(operation, request, (status, body) => {
+      if (status === STATUS_LOST) return read();
+      return read({ status, type, body: operation === "DescribeEndpoints" ? atHost(body, call.host) : body });
+    });
+  const encoding = call.header("content-encoding")?.trim().toLowerCase();
+  if (!encoding || encoding === "identity") return run(call.body);
+  if (encoding !== "gzip") return read(unreadable(`Unsupported Content-Encoding: ${encoding}`));
+  return readBounded(new Response(call.body).body?.pipeThrough(new DecompressionStream("gzip"))).then(
+    (body) => (body ? run(body) : read(tooLarge())),
+    () => read(unreadable("The request body is not valid gzip")),
+  );
 }
+
+const mediaType = (header: string | null | undefined) =>
+  header === CONTENT_TYPE ? header : header?.split(";")[0]?.trim().toLowerCase();
+
+/** The engine cannot know at which address it was reached. */
+const atHost = (endpoints: Uint8Array, host: string) =>
+  encoder.encode(decoder.decode(endpoints).replace('"localhost"', () => JSON.stringify(host)));
 
 /** The headers of every answer. The checksum is of the bytes as sent, so compress first. */
 export function headersOf({ type, body }: HttpAnswer): Record<string, string> {
@@ -91,13 +98,11 @@ export async function answerFetch(backend: Backend, request: Request): Promise<R
   const { host, pathname } = new URL(request.url);
   // Firefox has no `Request.body`.
   const stream = request.body ?? new Response(await request.arrayBuffer()).body;
-  const answer = await answerHttp(backend, {
-    method: request.method,
-    path: pathname,
-    host,
-    header: (name) => request.headers.get(name),
-    body: await readBounded(stream),
+  const header = (name: string) => request.headers.get(name);
+  const call = { method: request.method, path: pathname, host, header, body: await readBounded(stream) };
+  const response = await answerHttp(backend, call, (answer) => {
+    return answer && new Response(answer.body.slice(), { status: answer.status, headers: headersOf(answer) });
   });
-  if (!answer) throw new TypeError("Failed to fetch", { cause: lostResponseError() });
-  return new Response(answer.body, { status: answer.status, headers: headersOf(answer) });
+  if (!response) throw new TypeError("Failed to fetch", { cause: lostResponseError() });
+  return response;
 }
