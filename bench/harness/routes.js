@@ -42,7 +42,7 @@ async function freePort() {
   return port;
 }
 
-async function startServer(command, args) {
+async function startServer(command, args, warmUps) {
   const port = await freePort();
   const child = spawn(command, [...args, "--host", HOST, "--port", port], { stdio: "ignore" });
   process.once("exit", () => child.kill());
@@ -59,9 +59,24 @@ async function startServer(command, args) {
     await sleep(50);
   }
   const send = sdkSender({ ...BASE, endpoint: `http://${HOST}:${port}` });
-  // Until Node has compiled a server's HTTP code, a call takes about half as long again.
-  for (let i = 0; i < scaled(2000); i++) await send("DescribeLimits", {}).catch(() => {});
+  for (let i = 0; i < warmUps; i++) await send("DescribeLimits", {}).catch(() => {});
   return { send, close: () => child.kill() };
+}
+
+/** Ours and the peers', and the commands of `others`. `warmUps` calls are sent to each first. */
+export async function openServers(warmUps, others = {}) {
+  const cli = fileURLToPath(new URL("../../pkg/dist/node/cli.js", import.meta.url));
+  const dynalite = createRequire(import.meta.url).resolve("dynalite/cli.js");
+  const all = {
+    HTTP: [process.execPath, cli, "serve"],
+    dynalite: [process.execPath, dynalite, "--createTableMs", "0"],
+    ...(spawnSync("dynoxide", ["--version"]).error ? {} : { dynoxide: ["dynoxide"] }),
+    ...others,
+  };
+  const servers = {};
+  for (const [name, [command, ...args]] of Object.entries(all))
+    servers[name] = await startServer(command, args, warmUps);
+  return servers;
 }
 
 /** Each route has an empty database of its own. `request` also exposes its `db`. */
@@ -70,17 +85,13 @@ export async function openRoutes() {
     const db = await createDatabase();
     return { db, send: sender(db), close: () => db.close() };
   };
-  const cli = fileURLToPath(new URL("../../pkg/dist/node/cli.js", import.meta.url));
-  const dynalite = createRequire(import.meta.url).resolve("dynalite/cli.js");
-  const routes = {
+  return {
     request: await local((db) => (operation, input) => db.request(operation, input)),
     clientConfig: await local((db) => sdkSender(db.clientConfig())),
     intercept: await local((db) => sdkSender({ endpoint: `http://${HOST}:1` }, (client) => db.intercept(client))),
-    HTTP: await startServer(process.execPath, [cli, "serve"]),
-    dynalite: await startServer(process.execPath, [dynalite, "--createTableMs", "0"]),
+    // Once Node has compiled a server's HTTP code. The suite `new-server` times the calls before that.
+    ...(await openServers(scaled(5000))),
   };
-  if (!spawnSync("dynoxide", ["--version"]).error) routes.dynoxide = await startServer("dynoxide", []);
-  return routes;
 }
 
 export const closeRoutes = (routes) => Promise.all(Object.values(routes).map((route) => route.close()));
