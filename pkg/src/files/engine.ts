@@ -15,7 +15,8 @@ import type { Target } from "./plan.js";
 import type { Tree } from "./tree.js";
 import type { LoadOptions } from "./types.js";
 
-const CHUNK_CHARACTERS = 1 << 20;
+/** Small enough that the pieces of its lines are garbage before the collector has to move them. */
+const CHUNK_CHARACTERS = 1 << 16;
 
 let loadCount = 0;
 

@@ -19,7 +19,8 @@ const FORMS: Record<Mark, RegExp> = {
 
 /** Whether a cell is a number under one mark or the other. */
 export function isFormatted(cell: string): boolean {
-  return Object.values(FORMS).some((form) => form.test(numberText(cell)));
+  const text = numberText(cell);
+  return FORMS["."].test(text) || FORMS[","].test(text);
 }
 
 /** Gives a column's function from a cell to a plain number, if the column holds formatted numbers. */

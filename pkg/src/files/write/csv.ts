@@ -7,7 +7,7 @@
 
 import Papa from "papaparse";
 import { collectionType, guard, inferType, NULL_CELL, spellsNull, TYPED_HEADER } from "../cells.js";
-import { itemsOf, type TableDump, typeOf, type WireValue } from "../contents.js";
+import { itemOf, linesOf, type TableDump, typeOf, type WireValue } from "../contents.js";
 import { keyNames, keyTypesOf } from "../definition.js";
 import { isFormatted } from "../read/numbers.js";
 
@@ -15,12 +15,12 @@ import { isFormatted } from "../read/numbers.js";
 const UNSPELLABLE = /^\s*$|^\\N$|\r$|\0/;
 
 export function writeCsv(table: TableDump): string {
-  const items = itemsOf(table);
+  const lines = linesOf(table);
   const keys = keyNames(table.definition.KeySchema);
   /** Cells by attribute, then by type. */
   const attributes = new Map<string, Map<string, string[]>>(keys.map((name) => [name, new Map()]));
-  items.forEach((item, row) => {
-    for (const [name, value] of Object.entries(item)) {
+  lines.forEach((line, row) => {
+    for (const [name, value] of Object.entries(itemOf(line))) {
       const [type, cell] = cellOf(value);
       const columns = attributes.get(name) ?? new Map<string, string[]>();
       const cells = columns.get(type) ?? [];
@@ -41,7 +41,7 @@ export function writeCsv(table: TableDump): string {
       return { title: guard(plain ? name : `${name} (${type})`), cells };
     });
   });
-  const rows = items.map((_, row) => columns.map(({ cells }) => cells[row] ?? ""));
+  const rows = lines.map((_, row) => columns.map(({ cells }) => cells[row] ?? ""));
   // A spreadsheet may split at semicolons or tabs, which would let a formula start a cell.
   const quotes = (cell: string) => /[;\t|]/.test(cell);
   return `${Papa.unparse([columns.map(({ title }) => title), ...rows], { quotes })}\r\n`;
