@@ -64,7 +64,7 @@ fn compile(root: &Path, quick: bool) -> Result<PathBuf> {
     cargo.args(["rustc", "--package", "dynaglass", "--lib", "--crate-type", "cdylib", "--target", TARGET]);
     cargo.args(["--profile", profile, "--target-dir"]).arg(&target_dir);
     if !quick {
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f"));
+        cargo.args(["--config", &format!("target.{TARGET}.rustflags={:?}", flags())]);
         speed::apply(&mut cargo, &fs::read_to_string(root.join("xtask/speed.txt"))?)?;
     }
     run(&mut cargo)?;

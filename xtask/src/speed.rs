@@ -8,6 +8,7 @@
 //! A library's generic code is fast if a listed function calls it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::{self, Command};
 use std::{env, fs};
@@ -38,26 +39,28 @@ pub fn wrap_rustc(mut arguments: Vec<String>) -> Result<()> {
         let list = arguments.remove(at);
         let folder = arguments.iter().skip_while(|argument| *argument != "--out-dir").nth(1).context("no --out-dir")?;
         let folder = Path::new(folder);
-        // If the first run fails, the second says why.
-        if let Some(code) = unoptimized(&rustc, &arguments, &folder.join("speed.ll"))? {
-            let functions = functions(&code);
-            let fast = fast_symbols(&functions, list[LIST.len()..].split(','))?;
-            arguments.push(write_exceptions(&fast, folder)?);
-        }
+        let code = unoptimized(&rustc, &arguments, folder)?;
+        let functions = functions(&code);
+        let fast = fast_symbols(&functions, list[LIST.len()..].split(','))?;
+        arguments.push(write_exceptions(&fast, folder)?);
     }
     process::exit(Command::new(rustc).args(arguments).status()?.code().unwrap_or(1))
 }
 
-fn unoptimized(rustc: &str, arguments: &[String], file: &Path) -> Result<Option<String>> {
+/// The crate as LLVM's text. If it does not compile, Cargo is told why.
+fn unoptimized(rustc: &str, arguments: &[String], folder: &Path) -> Result<String> {
     let mut first = Command::new(rustc);
     first.args(arguments.iter().filter(|argument| !argument.starts_with("--emit")));
-    first.args(["-Clto=off", "-Cno-prepopulate-passes", &format!("--emit=llvm-ir={}", file.display())]);
-    if !first.output()?.status.success() {
-        return Ok(None);
+    let output =
+        first.args(["-Clto=off", "-Cno-prepopulate-passes", "-Cextra-filename=-speed", "--emit=llvm-ir"]).output()?;
+    if !output.status.success() {
+        io::stderr().write_all(&output.stderr)?;
+        process::exit(1);
     }
-    let code = fs::read_to_string(file)?;
+    let file = folder.join("dynaglass-speed.ll");
+    let code = fs::read_to_string(&file)?;
     fs::remove_file(file)?;
-    Ok(Some(code))
+    Ok(code)
 }
 
 struct Function<'a> {
@@ -105,17 +108,15 @@ fn fast_symbols<'a>(
 
 /// Returns the argument that hands them to `rustc`.
 fn write_exceptions(fast: &BTreeSet<&str>, folder: &Path) -> Result<String> {
-    let (hints, arguments) = (folder.join("speed.csv"), folder.join("speed.args"));
-    // At this level LLVM inlines next to nothing unless it has the hint.
-    fs::write(&hints, fast.iter().map(|symbol| format!("{symbol},inlinehint\n")).collect::<String>())?;
-    let mut options = vec![format!("-forceattrs-csv-path={}", hints.display())];
-    // LLVM's own 325 adds 8 KB gzipped, for next to no speed.
-    options.push("-inlinehint-threshold=240".into());
-    // Without this, no loop becomes a bulk copy or has its checks moved out.
-    options.push("-enable-loop-header-duplication".into());
+    // LLVM's own threshold of 325 adds 8 KB gzipped, for next to no speed. Without the second option, no loop becomes a
+    // bulk copy or has its checks moved out.
+    let mut options = Vec::from(["-inlinehint-threshold=240", "-enable-loop-header-duplication"].map(String::from));
     for symbol in fast {
         options.extend(["minsize", "optsize"].map(|attribute| format!("-force-remove-attribute={symbol}:{attribute}")));
+        // At this level LLVM inlines next to nothing unless it has the hint.
+        options.push(format!("-force-attribute={symbol}:inlinehint"));
     }
-    fs::write(&arguments, options.iter().map(|option| format!("-Cllvm-args={option}\n")).collect::<String>())?;
-    Ok(format!("@{}", arguments.display()))
+    let file = folder.join("speed.args");
+    fs::write(&file, options.iter().map(|option| format!("-Cllvm-args={option}\n")).collect::<String>())?;
+    Ok(format!("@{}", file.display()))
 }
