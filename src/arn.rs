@@ -17,3 +17,8 @@ pub fn index(table_name: &str, name: &str) -> String {
 pub fn part(table_name: &str, kind: &str, id: &str) -> Rc<str> {
     format!("{}/{kind}/{id}", table(table_name)).into()
 }
+
+/// The time that ends a stream's ARN.
+pub fn label(arn: &str) -> &str {
+    arn.rsplit('/').next().unwrap_or_default()
+}

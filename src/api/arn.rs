@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-pub use crate::arn::{ACCOUNT, REGION, index, part, table};
+pub use crate::arn::{ACCOUNT, REGION, index, label, part, table};
 use crate::error::{Invalid, ResourceError, Result};
 
 /// A table's ARN, or that of one of its parts. The region is not kept: a client may claim any.

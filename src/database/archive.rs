@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::State;
+use crate::arn;
 use crate::change::Time;
 use crate::table::settings::DAY_MS;
 use crate::table::stream::{Stream, has_aged};
@@ -22,6 +23,9 @@ pub struct Archive {
     pub backups: Rc<Vec<Rc<Backup>>>,
     /// In the order of their closing.
     pub streams: Rc<Vec<Rc<Stream>>>,
+    /// The latest label of the streams that went early, for their number. No new stream may take their ARNs.
+    #[serde(default)]
+    pub dropped_label: Rc<str>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +55,9 @@ impl Archive {
         if let Some(stream) = stream {
             let streams = Rc::make_mut(&mut self.streams);
             streams.push(Rc::new(stream));
-            streams.drain(..streams.len().saturating_sub(CLOSED_STREAMS_MAX));
+            if streams.len() > CLOSED_STREAMS_MAX {
+                self.dropped_label = arn::label(&streams.remove(0).arn).max(&self.dropped_label).into();
+            }
         }
     }
 

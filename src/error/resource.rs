@@ -1,4 +1,4 @@
-//! The remaining refusals: of ARNs, tags, resource policies and Contributor Insights, and of what is not emulated.
+//! The remaining refusals: of ARNs, tags, resource policies and Contributor Insights, and dynaglass's own.
 
 use std::rc::Rc;
 
@@ -50,6 +50,8 @@ pub enum ResourceError {
     #[error("Requested resource not found: Index: {index} not found for table: {table}")]
     InsightsIndex { table: Name, index: Name },
 
+    #[error("dynaglass: too little of WebAssembly's memory is left for this. The data is intact.")]
+    NoRoom,
     #[error("{0} is not emulated by dynaglass. Its docs/compatibility.md lists what is.")]
     OperationNotEmulated(&'static str),
     #[error("{0} belongs to global tables, which are not emulated by dynaglass. Leave it out.")]

@@ -9,6 +9,7 @@ mod index;
 mod lagging;
 mod metered;
 mod range;
+pub mod room;
 mod schema;
 pub mod settings;
 mod split;

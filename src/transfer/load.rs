@@ -51,6 +51,10 @@ impl Refusal {
         Self { message: message.to_string(), ..Self::default() }
     }
 
+    pub fn too_many() -> Self {
+        Self::new("there are more items than fit in memory; pass a limit for a sample")
+    }
+
     fn interrupted() -> Self {
         Self::new("the load was interrupted; try it again")
     }
@@ -96,6 +100,8 @@ impl Load {
                 changes.push(Change::CreateTable(table.definition.clone()));
             }
             let keyed = check(table, items.by_ref().take(target.items), keep_last).map_err(in_table)?;
+            let room = table.definition.check_room(None, &mut keyed.iter().map(|keyed| &keyed.item));
+            room.map_err(|_| in_table(Refusal::too_many()))?;
             counts.push(keyed.len());
             for Keyed { key, item, .. } in keyed {
                 if table.store.get(&key) != Some(&item) {

@@ -6,21 +6,21 @@ use std::arch::wasm32::memory_size;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use talc::wasm::{WasmDynamicTalc, new_wasm_dynamic_allocator};
+use dlmalloc::GlobalDlmalloc;
 use wasm_bindgen::prelude::*;
 
 const PAGE_BYTES: usize = 64 * 1024;
 /// The last gigabyte is for fragmentation and the call in progress.
 const DATA_BYTES_MAX: usize = 3 << 30;
-/// A free block that holds the largest request, parsed.
+/// A free block that holds a request of up to a megabyte, parsed, and the largest answer.
 const CALL_BYTES: usize = 64 << 20;
 
 struct Counting;
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-/// Faster and smaller than the standard library's.
-static HEAP: WasmDynamicTalc = new_wasm_dynamic_allocator();
+/// The standard library's own allocator, from its crate so that it is compiled for speed.
+static HEAP: GlobalDlmalloc = GlobalDlmalloc;
 static ALLOCATED_BYTES: AtomicUsize = AtomicUsize::new(0);
 static KNOWN_PAGES: AtomicUsize = AtomicUsize::new(0);
 
@@ -77,8 +77,10 @@ fn is_free(bytes: usize) -> bool {
 /// Whether this many more bytes of data fit, with room left for a call.
 #[wasm_bindgen]
 pub fn has_room(bytes: f64) -> bool {
-    allocated_bytes() as f64 + bytes < DATA_BYTES_MAX as f64
-        && (memory_size(0) < DATA_BYTES_MAX / PAGE_BYTES || is_free(CALL_BYTES))
+    let fits_beside = |taken: f64| taken + bytes < DATA_BYTES_MAX as f64;
+    // Past the limit, the free memory may be in pieces too small to use.
+    fits_beside(allocated_bytes() as f64)
+        && (fits_beside(memory_size(0) as f64 * PAGE_BYTES as f64) || is_free(bytes as usize + CALL_BYTES))
 }
 
 /// The bytes that all databases and snapshots hold now.

@@ -23,6 +23,12 @@ use wasm_bindgen::prelude::*;
 
 pub use engine::Engine;
 
+#[wasm_bindgen(start)]
+fn start() {
+    panic::remember_panics();
+    crate::table::room::HAS_ROOM.set(memory::has_room);
+}
+
 /// An error in the package's own voice, as opposed to one of DynamoDB's.
 fn js_error(problem: impl std::fmt::Display) -> JsError {
     JsError::new(&format!("dynaglass: {problem}"))

@@ -8,8 +8,7 @@ thread_local! {
     static MESSAGE: Cell<Option<String>> = const { Cell::new(None) };
 }
 
-#[wasm_bindgen(start)]
-fn remember_panics() {
+pub fn remember_panics() {
     std::panic::set_hook(Box::new(|panic| MESSAGE.set(Some(panic.to_string()))));
 }
 

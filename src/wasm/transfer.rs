@@ -85,9 +85,5 @@ fn make_room(load: &Load) -> Result<(), Refusal> {
     if !fits() {
         LOADS.take();
     }
-    if fits() {
-        Ok(())
-    } else {
-        Err(Refusal::new("there are more items than fit in memory; pass a limit for a sample"))
-    }
+    if fits() { Ok(()) } else { Err(Refusal::too_many()) }
 }

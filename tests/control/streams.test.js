@@ -190,3 +190,15 @@ test("a table that is made again and again has a new stream each time, and the l
   expect((await db.request("DescribeStream", { StreamArn: arns[1] })).StreamDescription.StreamStatus).toBe("DISABLED");
   expect((await describe()).LatestStreamArn > arns[1000]).toBe(true);
 });
+
+test("a stream that was dropped for later ones does not give its ARN to a new one", async () => {
+  const { db, send, describe } = await open(streamed());
+  const { LatestStreamArn } = await describe();
+  await send("DeleteTable");
+  for (let i = 0; i < 1000; i++) {
+    await db.request("CreateTable", table({ ...streamed(), TableName: `other${i}` }));
+    await send("DeleteTable", { TableName: `other${i}` });
+  }
+  await db.request("CreateTable", table(streamed()));
+  expect((await describe()).LatestStreamArn).not.toBe(LatestStreamArn);
+});

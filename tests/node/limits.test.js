@@ -14,6 +14,7 @@ test("near the memory limit, what would not fit is refused until there is room, 
   await expect(put(db, "b")).rejects.toThrow("near WebAssembly's limit");
   await expect(large.export()).rejects.toThrow("too little memory");
   await expect(large.diff(empty)).rejects.toThrow("too little memory");
+  await expect(db.request("ListTables", { x: Array(3e6).fill(0) })).rejects.toThrow("near WebAssembly's limit");
   expect(await get(large, "0")).toMatchObject({ text });
   await large.request("DeleteItem", { TableName: "notes", Key: keyOf("0") });
 

@@ -54,7 +54,7 @@ export class LocalBackend implements Backend {
   }
 
   send<T>(operation: string, body: Body, read: Reader<T>): T | Promise<T> {
-    this.instance.checkRoom(operation);
+    this.instance.checkRoom(operation, body.length);
     const reply = this.use((engine, now) => engine.submit(now, operation.length, this.instance.write(operation, body)));
     try {
       // A status, or a ticket as a negative number.

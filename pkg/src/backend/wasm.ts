@@ -16,6 +16,10 @@ const BODY_BYTES_READ = BODY_BYTES_MAX + 1;
 /** While the memory is smaller than this, there is no need to ask for room. */
 const ROOMY_BYTES_MAX = 2 ** 31;
 
+/** There is always room to parse a body up to this long. A longer one may take so many bytes for each of its own. */
+const SMALL_BODY_MAX = 1 << 20;
+const PARSED_PER_BYTE_MAX = 32;
+
 const ADDS_DATA = /^(Put|Update|Create|Restore|BatchWrite|TransactWrite|Execute|BatchExecute|load|generate|simul)/;
 
 export class Instance {
@@ -56,10 +60,11 @@ export class Instance {
     }
   }
 
-  /** Refuses an operation or control call that adds data once memory is nearly full. */
-  checkRoom(name: string): void {
-    if (this.#memory().length < ROOMY_BYTES_MAX || !ADDS_DATA.test(name)) return;
-    if (this.guard(() => this.bindings.has_room(0))) return;
+  /** Once memory is nearly full, refuses an operation or control call that adds data or has a large body. */
+  checkRoom(name: string, bodyLength = 0): void {
+    if (this.#memory().length < ROOMY_BYTES_MAX) return;
+    const bytes = bodyLength > SMALL_BODY_MAX && bodyLength <= BODY_BYTES_MAX ? bodyLength * PARSED_PER_BYTE_MAX : 0;
+    if ((bytes === 0 && !ADDS_DATA.test(name)) || this.guard(() => this.bindings.has_room(bytes))) return;
     throw new Error(
       `dynaglass: ${name} was refused, because the databases of this thread are near WebAssembly's limit of memory. ` +
         "Their data is intact. Delete items or tables, close databases or release snapshots.",

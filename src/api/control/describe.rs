@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use super::Timestamp;
 use super::throughput::{MAXIMUM, PROVISIONED, WARM, pair};
-use super::{Timestamp, streams};
 use crate::api::arn;
 use crate::change::Time;
 use crate::json::{Json, Object};
@@ -84,7 +84,7 @@ fn summary(table: &Table, status: &str, now: Time, out: &mut Object) {
     }
     stream("StreamSpecification", settings, out);
     if let Some(stream) = &settings.stream {
-        out.field("LatestStreamLabel", streams::label(&stream.arn)).field("LatestStreamArn", &stream.arn);
+        out.field("LatestStreamLabel", arn::label(&stream.arn)).field("LatestStreamArn", &stream.arn);
     }
     encryption(settings, out);
 }

@@ -61,8 +61,8 @@ pub fn stream_view(specification: Json, needless_view: TableError) -> Result<Opt
 pub fn new_stream(database: &Database, table: &str, view: View) -> StreamSettings {
     let at = |wall: i64| UNIX_EPOCH + Duration::from_millis(wall as u64);
     let now = at(database.now().wall.clamp(0, LABEL_WALL_MAX));
-    let last = database.state.streams_of(table).last();
-    let last = last.and_then(|stream| humantime::parse_rfc3339_weak(stream.arn.rsplit('/').next()?).ok());
+    let last = database.state.streams_of(table).last().map_or("", |stream| arn::label(&stream.arn));
+    let last = humantime::parse_rfc3339_weak(last.max(&database.state.archive.dropped_label)).ok();
     let time =
         last.map_or(now, |last| now.max(last.min(at(LABEL_WALL_MAX + DAY_MS as i64)) + Duration::from_millis(1)));
     let label = humantime::format_rfc3339_millis(time).to_string();

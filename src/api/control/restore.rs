@@ -12,7 +12,7 @@ use crate::database::Database;
 use crate::error::{BackupError, Result};
 use crate::json::{Json, Object};
 use crate::table::settings::{CapacitySettings, Origin};
-use crate::table::{Definition, IndexDefinition, IndexSettings, Scope, Settings};
+use crate::table::{Definition, IndexDefinition, IndexSettings, Scope, Settings, Store};
 
 const LOCALS: &str = "LocalSecondaryIndexOverride";
 const GLOBALS: &str = "GlobalSecondaryIndexOverride";
@@ -52,7 +52,7 @@ fn from_backup(database: &mut Database, request: Json, response: &mut Object) ->
     let backup = backups::backup(database, request)?;
     let origin =
         Origin { table: backup.definition.name.clone(), backup: Some(backup.arn.clone()), time: backup.created };
-    restore(database, &backup.definition, origin, request, response)
+    restore(database, &backup.definition, &backup.store, origin, request, response)
 }
 
 fn to_point_in_time(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {
@@ -72,13 +72,14 @@ fn to_point_in_time(database: &mut Database, request: Json, response: &mut Objec
     if !(history.earliest(wall)..=history.latest(wall)).contains(&time) {
         return Err(BackupError::RestoreTime(name.into()).into());
     }
-    let source = table.definition.clone();
-    restore(database, &source, Origin { table: name.into(), backup: None, time }, request, response)
+    let (source, items) = (table.definition.clone(), table.items_at(time));
+    restore(database, &source, &items, Origin { table: name.into(), backup: None, time }, request, response)
 }
 
 fn restore(
     database: &mut Database,
     source: &Definition,
+    items: &Store,
     origin: Origin,
     request: Json,
     response: &mut Object,
@@ -120,6 +121,7 @@ fn restore(
     let vectors = source.settings.vectors.iter().filter(|vector| kept(request.get(VECTORS), &vector.index).is_some());
     target.settings.vectors = vectors.cloned().collect();
     indexes::check_together(&target)?;
+    target.check_room(None, &mut items.iter().map(|(_, item)| item))?;
     create::create(database, target, response)
 }
 

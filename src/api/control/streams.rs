@@ -10,7 +10,7 @@ use super::records::{self, Audience, Position};
 use super::shapes::{LONG_ARN, PAGE_LIMIT};
 use super::{Timestamp, describe, find, page, text_of};
 use crate::api::Operation;
-use crate::api::arn::Arn;
+use crate::api::arn::{self, Arn};
 use crate::api::shape::{NAME, Shape, integer, optional, required, text};
 use crate::database::Database;
 use crate::error::{Result, StreamError};
@@ -68,10 +68,6 @@ pub const OPERATIONS: &[Operation] = &[
     },
 ];
 
-pub(super) fn label(arn: &str) -> &str {
-    arn.rsplit('/').next().unwrap_or_default()
-}
-
 fn parse_arn(text: &str) -> Result<Rc<str>> {
     Arn::of_part(text, "stream").ok_or(StreamError::Arn)?
 }
@@ -111,7 +107,7 @@ fn list_streams(database: &mut Database, request: Json, response: &mut Object) -
     let mut list = response.list("Streams");
     for arn in arns {
         let table = Arn::parse(arn).map(|arn| arn.table);
-        list.object().field("StreamArn", arn).optional("TableName", table).field("StreamLabel", label(arn));
+        list.object().field("StreamArn", arn).optional("TableName", table).field("StreamLabel", arn::label(arn));
     }
     Ok(())
 }
@@ -131,7 +127,7 @@ fn describe_stream(database: &mut Database, request: Json, response: &mut Object
 
     let out = &mut response.object("StreamDescription");
     out.field("StreamArn", &stream.arn)
-        .field("StreamLabel", label(&stream.arn))
+        .field("StreamLabel", arn::label(&stream.arn))
         .field("StreamStatus", if stream.closed.is_some() { "DISABLED" } else { "ENABLED" })
         .field("StreamViewType", stream.view.name())
         .field("CreationRequestDateTime", Timestamp(stream.created))
