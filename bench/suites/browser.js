@@ -1,8 +1,8 @@
 /** `request` in Chromium, beside JSON alone. */
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { createServer } from "node:http";
 import { launchChromium, serveModules } from "../../tests/support/chromium.js";
-import { serveFolder } from "../../tests/support/static-site.js";
 import { itemCases } from "../harness/item-cases.js";
 import { median, pace, race, scaled } from "../harness/measure.js";
 import { budget, inputsOf } from "../harness/operations.js";
@@ -35,15 +35,21 @@ export default async function () {
 
 /** Each page has a context of its own, and so nothing cached. */
 async function firstAnswer(browser) {
-  const site = await serveFolder(fileURLToPath(new URL("../../pkg/dist", import.meta.url)));
+  // Vite's server would gzip the engine anew for each page.
+  const server = createServer(({ url }, response) => {
+    if (!url.startsWith("/browser/")) return response.end();
+    const file = readFileSync(new URL(`../../pkg/dist${url}`, import.meta.url));
+    response.writeHead(200, { "content-type": "text/javascript" }).end(file);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
   const runs = [];
   for (let run = 0; run < scaled(9); run++) {
     const page = await browser.newPage();
-    await page.goto(`${site.url}LICENSES.txt`);
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
     runs.push(await page.evaluate(startInPage));
     await page.close();
   }
-  await site.close();
+  server.close().closeAllConnections();
   return Object.fromEntries(Object.keys(runs[0]).map((name) => [name, median(runs.map((run) => run[name]))]));
 }
 
