@@ -184,7 +184,7 @@ fn update_continuous(database: &mut Database, request: Json, response: &mut Obje
         false if days.is_some() => return Err(BackupError::NeedlessPeriod.into()),
         false => None,
     };
-    alter(database, definition);
+    alter(database, definition)?;
     describe_continuous(database, request, response)
 }
 

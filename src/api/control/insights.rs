@@ -90,8 +90,7 @@ fn update(database: &mut Database, request: Json, response: &mut Object) -> Resu
         changed: database.now().wall,
     });
     Target::named(&definition, request)?.write("ING", response);
-    alter(database, definition);
-    Ok(())
+    alter(database, definition)
 }
 
 fn describe(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {

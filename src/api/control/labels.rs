@@ -79,7 +79,7 @@ pub(super) fn with_labels(
         }
     })?;
     if definition != **stored {
-        alter(database, definition);
+        alter(database, definition)?;
     }
     Ok(())
 }

@@ -63,8 +63,11 @@ fn draft(database: &Database, name: &str) -> Result<Definition> {
     Ok(Definition::clone(definition))
 }
 
-fn alter(database: &mut Database, definition: Definition) {
+fn alter(database: &mut Database, definition: Definition) -> Result<()> {
+    let before = find(database, &definition.name)?;
+    definition.check_room(Some(&before.definition), &mut before.store.iter().map(|(_, item)| item))?;
     database.commit(vec![Change::AlterTable(Rc::new(definition))]);
+    Ok(())
 }
 
 /// A member that its shape has shown to be text, or nothing.

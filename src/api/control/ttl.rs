@@ -36,10 +36,7 @@ fn update_time_to_live(database: &mut Database, request: Json, response: &mut Ob
     }?;
     response.object("TimeToLiveSpecification").field("Enabled", is_enabled).field("AttributeName", &attribute);
     (settings.ttl_attribute, settings.ttl_changed) = (is_enabled.then_some(attribute), Some(now));
-    let before = find(database, &definition.name)?;
-    definition.check_room(Some(&before.definition), &mut before.store.iter().map(|(_, item)| item))?;
-    alter(database, definition);
-    Ok(())
+    alter(database, definition)
 }
 
 fn describe_time_to_live(database: &mut Database, request: Json, response: &mut Object) -> Result<()> {

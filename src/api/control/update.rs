@@ -71,8 +71,7 @@ pub fn update_table(database: &mut Database, request: Json, response: &mut Objec
     }
     settings.is_protected = request.get("DeletionProtectionEnabled").bool().unwrap_or(settings.is_protected);
 
-    definition.check_room(Some(&before.definition), &mut before.store.iter().map(|(_, item)| item))?;
-    alter(database, definition);
+    alter(database, definition)?;
     let (after, maximum) = (find(database, name)?, request.get("OnDemandThroughput"));
     describe::updated_table(after, Some(&before), maximum, now, &mut response.object("TableDescription"));
     database.move_statuses(false);
