@@ -18,10 +18,8 @@ export async function race(contenders, { rounds, roundMs }) {
   const runs = Object.entries(contenders).map(([name, call]) => ({ name, call, calls: 0, times: [] }));
   for (let round = -3; round < rounds; round++) {
     // Each round has another order, since a contender inherits the garbage and the cold caches of the one before.
-    for (const run of runs
-      .map((run) => [Math.random(), run])
-      .sort(([a], [b]) => a - b)
-      .map(([, run]) => run)) {
+    const drawn = runs.map((run) => [Math.random(), run]).sort(([a], [b]) => a - b);
+    for (const [, run] of drawn) {
       const start = performance.now();
       const first = run.calls;
       do await run.call(run.calls++);

@@ -2,7 +2,7 @@
 import { loadOrders } from "./fixture.js";
 import { geometricMean, measure } from "./measure.js";
 import { ratio, report } from "./report.js";
-import { closeRoutes, openRoutes, PEERS, readyMadeSender } from "./routes.js";
+import { bestPeer, closeRoutes, openRoutes, PEERS, readyMadeSender } from "./routes.js";
 
 /** Inputs are built beforehand, so that building them is not timed. Prime, so no cycle lines up with the keys. */
 const INPUTS = 211;
@@ -67,7 +67,7 @@ async function contenders(routes, each) {
 function reportRatios(title, cases, times) {
   const rows = {};
   for (const [name, time] of Object.entries(times)) {
-    const peer = Math.min(...PEERS.map((each) => time[each] ?? Number.POSITIVE_INFINITY));
+    const peer = bestPeer(time);
     rows[name] = {
       "best peer / clientConfig": peer / time.clientConfig,
       "best peer / intercept": peer / time.intercept,

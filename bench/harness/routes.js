@@ -12,6 +12,9 @@ import { scaled } from "./measure.js";
 
 export const PEERS = ["dynalite", "dynoxide"];
 
+/** The least of the peers' times, among those of `{ name: time }`. */
+export const bestPeer = (times) => Math.min(...PEERS.map((name) => times[name] ?? Number.POSITIVE_INFINITY));
+
 const commands = { ...streams, ...tables };
 
 const HOST = "127.0.0.1";

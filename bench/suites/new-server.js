@@ -4,7 +4,7 @@ import { loadOrders } from "../harness/fixture.js";
 import { itemCases } from "../harness/item-cases.js";
 import { median, scaled } from "../harness/measure.js";
 import { ratio, report } from "../harness/report.js";
-import { closeRoutes, openServers, PEERS } from "../harness/routes.js";
+import { bestPeer, closeRoutes, openServers } from "../harness/routes.js";
 
 const BARE = "bare Node";
 /** Where each span of calls ends, in rounds of 100. */
@@ -28,7 +28,7 @@ export default async function () {
         }
       }
       const row = Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)]));
-      const peer = Math.min(...PEERS.map((name) => row[name] ?? Number.POSITIVE_INFINITY));
+      const peer = bestPeer(row);
       const ratios = { "best peer / HTTP": ratio(peer / row.HTTP), "best peer / bare": ratio(peer / row[BARE]) };
       rows[`calls ${start * 100 + 1} to ${end * 100}`] = { ...row, ...ratios };
     }

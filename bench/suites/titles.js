@@ -2,7 +2,7 @@
 import { createTable, fill, plainTable } from "../harness/fixture.js";
 import { measure, scaled, timeOnce } from "../harness/measure.js";
 import { ratio, report } from "../harness/report.js";
-import { closeRoutes, openRoutes, PEERS } from "../harness/routes.js";
+import { bestPeer, closeRoutes, openRoutes } from "../harness/routes.js";
 
 const REGIONS = ["US", "GB", "FR", "DE", "JP", "IN", "BR", "ES", "IT", "CA"];
 
@@ -48,7 +48,7 @@ export default async function () {
   }
   for (const name in read) read[name] /= 1000;
   const withRatios = (time) => {
-    const peer = Math.min(...PEERS.filter((name) => name in time).map((name) => time[name]));
+    const peer = bestPeer(time);
     return {
       ...time,
       "best peer / clientConfig": ratio(peer / time.clientConfig),
